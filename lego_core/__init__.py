@@ -1,0 +1,43 @@
+"""Multi-label LeGo: mine exceptional label networks, and classify with their descriptions."""
+
+from importlib import import_module
+from typing import Any
+
+__version__ = "0.1.0"
+
+# Imported on first use, so that `lego --help` and the first page wait for neither numba nor scikit-learn.
+_EXPORTS = {
+    "errors": ["LegoError"],
+    "data.dataset": ["Dataset"],
+    "data.loading": ["load"],
+    "networks.network": ["Network"],
+    "networks.learning": ["learn_network"],
+    "mining.description": ["Condition", "Description"],
+    "mining.settings": ["MiningSettings"],
+    "mining.result": ["MiningResult", "Subgroup"],
+    "mining.search": ["mine"],
+    "classifiers": [
+        "BinaryRelevance",
+        "ClassifierChain",
+        "LabelPowerset",
+        "CalibratedLabelRanking",
+        "TwoStageVoting",
+        "TwoStageChain",
+        "TwoStagePrunedChain",
+        "MLkNN",
+        "MLC45",
+    ],
+    "model": ["LegoFeatures", "LegoClassifier"],
+}
+_MODULE_OF = {name: module for module, names in _EXPORTS.items() for name in names}
+__all__ = list(_MODULE_OF)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULE_OF:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULE_OF[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

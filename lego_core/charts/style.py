@@ -1,0 +1,43 @@
+"""One look for every chart. Each colour reads on a light and on a dark page."""
+
+import html
+from typing import Any
+
+import plotly.graph_objects as go
+
+TEAL = "#14958f"
+ORANGE = "#e07b22"
+VIOLET = "#8a6fd6"
+BLUE = "#3b86d9"
+ROSE = "#d9548a"
+OLIVE = "#8f9a27"
+GREY = "#8a949e"
+FAINT = "rgba(138, 148, 158, 0.3)"
+SERIES = (TEAL, ORANGE, VIOLET, BLUE, ROSE, OLIVE, GREY)
+HEAT = ((0, "rgba(20, 149, 143, 0.04)"), (1, TEAL))
+
+
+def as_text(text: object) -> str:
+    """Users' text, safe from the HTML tags, `%{…}` fields and `$…$` formulas that Plotly interprets."""
+    return html.escape(str(text), quote=False).replace("%{", "%&#123;").replace("$", "&#36;")
+
+
+def shorten(text: str, length: int = 28) -> str:
+    """Cut the middle, because long names tend to differ at their ends."""
+    tail = (length - 1) // 2
+    return text if len(text) <= length else f"{text[: length - 1 - tail]}…{text[-tail:]}"
+
+
+def new_figure(height: int = 360, **layout: Any) -> go.Figure:
+    """An empty figure that leaves text and background colours to the page."""
+    return go.Figure(
+        layout={
+            "template": "none",
+            "height": height,
+            "colorway": SERIES,
+            "margin": {"l": 10, "r": 10, "t": 30, "b": 10},
+            "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+            "xaxis": {"automargin": True},
+            "yaxis": {"automargin": True},
+        }
+    ).update_layout(**layout)

@@ -1,0 +1,1 @@
+"""Datasets, and the files and catalogues that they come from."""

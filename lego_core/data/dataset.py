@@ -1,0 +1,41 @@
+"""A multi-label dataset in memory."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from lego_core.data.frames import kind_of
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    name: str
+    X: pd.DataFrame  # numeric, categorical and datetime columns; missing values are NaN or NaT
+    Y: pd.DataFrame  # int8 zeros and ones
+    test_rows: np.ndarray | None = None  # boolean mask of the dataset's own test part, if it has one
+    notices: tuple[str, ...] = ()  # what the reader decided or noticed, for the user to see
+    about: str = ""
+    credit: str = ""
+    generated: bool = False
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A hash of the names, kinds and values, whatever file they came from."""
+        digest = hashlib.sha256()
+        for table in (self.X, self.Y):
+            digest.update(repr([(name, kind_of(column)) for name, column in table.items()]).encode())
+            digest.update(pd.util.hash_pandas_object(table, index=False).to_numpy().tobytes())
+        return digest.hexdigest()
+
+    @cached_property
+    def summary(self) -> dict[str, float]:
+        return {
+            "rows": len(self.Y),
+            "attributes": self.X.shape[1],
+            "labels": self.Y.shape[1],
+            "cardinality": float(self.Y.to_numpy().sum() / len(self.Y)),
+            "label_sets": len(self.Y.drop_duplicates()),
+        }

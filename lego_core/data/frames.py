@@ -1,0 +1,64 @@
+"""Whatever a caller passes as attributes or labels, as the DataFrames that the core works on."""
+
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from lego_core.errors import LegoError
+
+Kind = Literal["numeric", "date", "nominal"]
+
+
+def kind_of(column: pd.Series) -> Kind:
+    kinds: dict[str, Kind] = {"i": "numeric", "u": "numeric", "f": "numeric", "M": "date"}
+    return kinds.get(column.dtype.kind, "nominal")
+
+
+def as_numbers(column: pd.Series) -> np.ndarray:
+    """A numeric or date column as floats, NaN where missing. Dates count seconds since 1970."""
+    if kind_of(column) == "date":
+        return (column.dt.tz_localize(None) - pd.Timestamp(0).as_unit("s")).dt.total_seconds().to_numpy()
+    return column.to_numpy(dtype=np.float64, na_value=np.nan)
+
+
+def _as_frame(table: Any, what: str, prefix: str) -> pd.DataFrame:
+    if isinstance(table, pd.Series):
+        table = table.to_frame()
+    if not isinstance(table, pd.DataFrame):
+        values = table.toarray() if hasattr(table, "toarray") else table
+        if np.ndim(values) != 2:
+            raise LegoError(f"The {what} must be a table with two dimensions: rows and columns.")
+        table = pd.DataFrame(values).add_prefix(prefix)
+    names = table.columns.map(str)
+    if names.has_duplicates:
+        raise LegoError(f"Two {what} are named {names[names.duplicated()][0]!r}. Rename one of them.")
+    return table.set_axis(names, axis=1).infer_objects()
+
+
+def as_attributes(X: Any) -> pd.DataFrame:
+    """A DataFrame with unique text names; an array's or sparse matrix's columns become x0, x1, …"""
+    return _as_frame(X, "attributes", "x")
+
+
+def as_labels(Y: Any) -> pd.DataFrame:
+    """A DataFrame of int8 zeros and ones; an array's columns become y0, y1, …"""
+    labels = _as_frame(Y, "labels", "y")
+    valid = labels.isin([0, 1]).to_numpy(dtype=bool)
+    if not valid.all():
+        row, column = np.argwhere(~valid)[0]
+        raise LegoError(
+            f"Label {labels.columns[column]!r} holds {labels.iat[row, column]} in row {row + 1}. "
+            "Labels must be 0 or 1."
+        )
+    return pd.DataFrame(labels.to_numpy(dtype=np.int8), index=labels.index, columns=labels.columns)
+
+
+def as_tables(X: Any, Y: Any) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Attributes and labels of the same rows, paired by position."""
+    attributes, labels = as_attributes(X), as_labels(Y)
+    if len(attributes) != len(labels):
+        raise LegoError(f"The attributes have {len(attributes)} rows, but the labels have {len(labels)}.")
+    if attributes.empty or labels.empty:
+        raise LegoError("The data needs at least one row, one attribute and one label.")
+    return attributes, labels

@@ -1,0 +1,1 @@
+"""Exceptional Model Mining: descriptions, their quality, and the search for the best."""

@@ -1,0 +1,37 @@
+"""The settings of a search. The defaults are the thesis's."""
+
+from dataclasses import dataclass
+from numbers import Integral
+
+from lego_core.errors import LegoError
+
+QUALITIES = ("weed", "edit", "shift")
+# Whole-number settings and their ranges.
+LIMITS = {"width": (1, 200), "depth": (1, 6), "bins": (2, 64), "keep": (1, 100_000)}
+
+
+@dataclass(frozen=True)
+class MiningSettings:
+    quality: str = "weed"
+    width: int = 10
+    depth: int = 2
+    min_coverage: float = 0.1
+    max_coverage: float = 0.9
+    bins: int = 8
+    keep: int = 10_000
+    optimal: bool = False  # optimal subgroup networks beyond 8 labels too
+    diverse: bool = False  # a beam that prefers rows which it does not cover yet
+    labels: tuple[str, ...] | None = None  # those the networks span; by default the 64 most frequent
+
+    def __post_init__(self) -> None:
+        if self.quality not in QUALITIES:
+            raise LegoError(f"There is no quality measure {self.quality!r}. Choose {', '.join(QUALITIES)}.")
+        for name, (low, high) in LIMITS.items():
+            value = getattr(self, name)
+            if not isinstance(value, Integral) or not low <= int(value) <= high:
+                raise LegoError(f"{name} must be a whole number from {low} to {high:,}, not {value}.")
+            object.__setattr__(self, name, int(value))
+        if not 0 <= self.min_coverage <= self.max_coverage <= 1:
+            raise LegoError("Coverage is a share of the rows: it needs 0 ≤ minimum ≤ maximum ≤ 1.")
+        if self.labels is not None:
+            object.__setattr__(self, "labels", tuple(self.labels))
