@@ -1,0 +1,33 @@
+"""What a tab is looking at. It is kept in the URL, so that it survives a refresh and can be linked to."""
+
+import streamlit as st
+
+# The dataset, the search on it, the description's rank in that search, and the experiment run.
+_NAMES = ("data", "search", "rank", "run")
+
+
+def _kept() -> dict[str, str]:
+    return st.session_state.setdefault("address", {})
+
+
+def restore() -> None:
+    """A page switch clears the URL's parameters: put them back, unless the URL brings its own."""
+    given = {name: st.query_params[name] for name in _NAMES if name in st.query_params}
+    if given:
+        st.session_state["address"] = given
+    elif _kept():
+        st.query_params.update(_kept())
+
+
+def recall(name: str) -> str | None:
+    return _kept().get(name)
+
+
+def remember(**values: object) -> None:
+    """Set parts of the address; None clears one."""
+    for name, value in values.items():
+        if value is None:
+            _kept().pop(name, None)
+            st.query_params.pop(name, None)
+        elif recall(name) != str(value):
+            _kept()[name] = st.query_params[name] = str(value)

@@ -1,0 +1,71 @@
+"""Starts the app on loopback and drives it in Chromium. The benchmarks use it too."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import contextmanager
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+
+def find_chromium():
+    names = (os.environ.get("LEGO_CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def running_app(home, command=(sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py")), **variables):
+    """Yield the address of an app whose workspace is `home`."""
+    port = free_port()
+    settings = {"LEGO_HOME": str(home), "STREAMLIT_SERVER_HEADLESS": "true", **variables}
+    Path(home).mkdir(parents=True, exist_ok=True)
+    server = subprocess.Popen([*command, "--server.port", str(port)], env=os.environ | settings, cwd=home)
+    url = f"http://127.0.0.1:{port}"
+    try:
+        while True:
+            assert server.poll() is None, "the app stopped while starting"
+            try:
+                urllib.request.urlopen(f"{url}/_stcore/health", timeout=5).close()
+                break
+            except OSError:
+                time.sleep(0.05)
+        yield url
+    finally:
+        server.kill()
+        server.wait()
+
+
+@contextmanager
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=QUIET)
+        yield browser
+        browser.close()
+
+
+def settle(page):
+    """Wait until the page's script has run, and check that it raised nothing."""
+    page.wait_for_timeout(250)
+    page.locator('[data-testid="stApp"][data-test-script-state="notRunning"]').wait_for()
+    errors = page.get_by_test_id("stException").all_inner_texts()
+    assert not errors, errors
+
+
+def go_to(page, title):
+    """Follow a link of the navigation bar."""
+    page.get_by_test_id("stTopNavLink").filter(has_text=title).first.click()
+    settle(page)
