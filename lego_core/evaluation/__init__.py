@@ -1,0 +1,1 @@
+"""Folds, measures, and the statistics that compare configurations."""
