@@ -1,0 +1,124 @@
+"""Attributes of any kind as a matrix of finite numbers, learned from the training rows alone."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lego_core.data.frames import as_numbers, kind_of
+from lego_core.errors import LegoError
+
+MOST_CATEGORIES = 100  # per attribute, so that a column of names cannot become a column per row
+MOST_CELLS = 500_000_000
+
+
+def check_size(rows: int, columns: int) -> None:
+    if rows * columns > MOST_CELLS:
+        raise LegoError(
+            f"{rows:,} rows by {columns:,} columns is more than the {MOST_CELLS:,} cells that the "
+            "classifiers take. Use fewer rows or fewer attributes."
+        )
+
+
+class Encoder:
+    """Fills in missing values with the mean, spreads categories over 0/1 columns and scales to [0, 1].
+
+    With `scaled=False`, numeric attributes keep their own units.
+    """
+
+    def __init__(self, attributes: pd.DataFrame, scaled: bool) -> None:
+        self.names = list(attributes.columns)
+        self.kinds = [_kind(column) for _, column in attributes.items()]
+        self.categories = [
+            _kept_categories(column) if kind == "nominal" else []
+            for kind, (_, column) in zip(self.kinds, attributes.items(), strict=True)
+        ]
+        matrix = self._numbers(attributes)
+        finite = np.isfinite(matrix)
+        known = finite.sum(axis=0)
+        self.low = np.where(known, matrix.min(axis=0, where=finite, initial=np.inf), 0.0)
+        self.high = np.where(known, matrix.max(axis=0, where=finite, initial=-np.inf), 0.0)
+        self.mean = matrix.sum(axis=0, where=finite) / np.maximum(known, 1)
+        self.scaled = np.repeat([scaled or kind == "date" for kind in self.kinds], self._widths())
+
+    @property
+    def width(self) -> int:
+        return sum(self._widths())
+
+    def transform(self, attributes: pd.DataFrame) -> np.ndarray:
+        """Encode a frame that has the training columns, in their order."""
+        matrix = self._numbers(attributes)
+        if not np.isfinite(matrix).all():
+            np.copyto(matrix, self.mean, where=np.isnan(matrix))
+            np.copyto(matrix, self.high, where=matrix == np.inf)
+            np.copyto(matrix, self.low, where=matrix == -np.inf)
+        # What never varied in training has no scale, and must not push new rows far away.
+        span = np.where(self.high > self.low, self.high - self.low, np.inf)
+        matrix -= np.where(self.scaled, self.low, 0.0)
+        matrix /= np.where(self.scaled, span, 1.0)
+        return matrix
+
+    def _widths(self) -> list[int]:
+        return [len(categories) if len(categories) > 2 else 1 for categories in self.categories]
+
+    def _numbers(self, attributes: pd.DataFrame) -> np.ndarray:
+        check_size(len(attributes), self.width)
+        if set(self.kinds) == {"numeric"} and all(dtype.kind in "biuf" for dtype in attributes.dtypes):
+            return np.array(attributes.to_numpy(dtype=np.float64, na_value=np.nan), order="C")
+        blocks = [
+            _indicators(column, categories) if kind == "nominal" else _measurements(column, kind)[None]
+            for kind, categories, (_, column) in zip(
+                self.kinds, self.categories, attributes.items(), strict=True
+            )
+        ]
+        return np.ascontiguousarray(np.concatenate(blocks).T, dtype=np.float64)
+
+
+def _kind(column: pd.Series) -> str:
+    return "numeric" if column.dtype.kind == "b" else kind_of(column)
+
+
+def _measurements(column: pd.Series, kind: str) -> np.ndarray:
+    if column.isna().all():
+        return np.full(len(column), np.nan)
+    if _kind(column) == "nominal" and kind == "numeric":
+        numbers = pd.to_numeric(column.astype(object), errors="coerce")
+        if (unread := column[numbers.isna() & column.notna()]).size:
+            raise LegoError(
+                f"Attribute {column.name!r} held numbers in training, but here it holds {unread.iloc[0]!r}."
+            )
+        return as_numbers(numbers)
+    if _kind(column) != kind:
+        expected = "dates" if kind == "date" else "numbers"
+        raise LegoError(f"Attribute {column.name!r} held {expected} in training, but here it does not.")
+    return as_numbers(column)
+
+
+def _category_name(value: Any) -> str:
+    """One name for 1, 1.0 and "1": a missing value is enough to turn a column of codes into floats."""
+    return str(int(value)) if isinstance(value, float | np.floating) and value.is_integer() else str(value)
+
+
+def _coded(column: pd.Series) -> tuple[np.ndarray, list[str]]:
+    """For each row the position of its category among the names, or −1 where it is missing."""
+    codes, values = pd.factorize(column.array)
+    return codes, [_category_name(value) for value in values.tolist()]
+
+
+def _kept_categories(column: pd.Series) -> list[str]:
+    codes, names = _coded(column)
+    commonest = np.argsort(-np.bincount(codes[codes >= 0]), kind="stable")[:MOST_CATEGORIES]
+    return sorted({names[code] for code in commonest})
+
+
+def _indicators(column: pd.Series, categories: list[str]) -> np.ndarray:
+    """Shape (categories, rows); up to two categories need one line, where an unknown one counts as missing."""
+    codes, names = _coded(column)
+    places = {name: place for place, name in enumerate(categories)}
+    unknown, missing = len(categories), len(categories) + 1
+    if len(categories) > 2:
+        table = np.eye(len(categories), len(categories) + 2, dtype=np.float32)
+        table[:, missing] = np.nan
+    else:
+        table = np.array([[*range(len(categories)), np.nan, np.nan]], dtype=np.float32)
+    return table[:, np.array([*(places.get(name, unknown) for name in names), missing])[codes]]

@@ -1,0 +1,1 @@
+"""Base learners: each turns one sub-problem into a model."""

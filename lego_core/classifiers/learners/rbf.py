@@ -1,0 +1,189 @@
+"""The RBF SVM: scikit-learn's SVC on kernels that labels, pairs, chain links and grid points share."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from sklearn.model_selection import GridSearchCV
+from sklearn.svm import SVC
+
+from lego_core.classifiers.learners.base import Learner, Model
+from lego_core.classifiers.learners.margins import TIE, rank_weights, sigmoid_slope, sigmoid_weights
+from lego_core.classifiers.learners.tuning import inner_folds
+from lego_core.classifiers.space import (
+    KERNEL_BYTES,
+    Sample,
+    batches,
+    block,
+    kernel_fits,
+    rbf,
+    squared_distances,
+)
+
+
+class Expansion:
+    """The numbers of a fitted SVC. Its methods take the kernel between rows and support vectors."""
+
+    def __init__(self, svm: SVC) -> None:
+        self.coefficients = svm.dual_coef_
+        self.intercepts = svm.intercept_
+        self.counts = svm.n_support_
+
+    @property
+    def binary(self) -> bool:
+        return len(self.counts) == 2
+
+    def strengths(self, kernel: np.ndarray) -> np.ndarray:
+        """A margin for each row when there are two classes, otherwise each class's one-against-one votes."""
+        if self.binary:
+            return kernel @ self.coefficients[0] + self.intercepts[0]
+        return np.vstack([self._votes(kernel[part]) for part in batches(len(kernel), len(self.counts) ** 2)])
+
+    def winners(self, strengths: np.ndarray) -> np.ndarray:
+        # As in LibSVM, a tied duel goes to the later class and tied votes to the earlier.
+        return (strengths > -TIE).astype(np.intp) if self.binary else strengths.argmax(axis=1)
+
+    def _votes(self, kernel: np.ndarray) -> np.ndarray:
+        classes = len(self.counts)
+        ends = np.cumsum(self.counts)
+        by_vector = np.ascontiguousarray(kernel.T)
+        pulls = np.empty((classes, classes - 1, len(kernel)))  # of each class's vectors against each rival
+        for own, (start, end) in enumerate(zip(ends - self.counts, ends, strict=True)):
+            np.dot(self.coefficients[:, start:end].T, by_vector[start:end], out=pulls[own])
+        votes = np.zeros((classes, len(kernel)), dtype=np.int32)
+        duel = 0
+        for own in range(classes - 1):
+            rivals = classes - 1 - own
+            wins = (
+                pulls[own, own:] + pulls[own + 1 :, own] > TIE - self.intercepts[duel : duel + rivals, None]
+            )
+            votes[own] += wins.sum(axis=0, dtype=np.int32)
+            votes[own + 1 :] += ~wins
+            duel += rivals
+        return votes.T
+
+
+class KernelMachine(Model):
+    def __init__(
+        self, expansion: Expansion, gamma: float, support: np.ndarray, added: np.ndarray | None, slope: float
+    ) -> None:
+        self.expansion = expansion
+        self.gamma = gamma
+        self.support = support  # positions among the training rows, which the estimator keeps once
+        self.added = added  # the added columns of those rows
+        self.slope = slope
+
+    def predict(self, sample: Sample) -> np.ndarray:
+        return self.expansion.winners(self._strengths(sample))
+
+    def judge(self, sample: Sample) -> tuple[np.ndarray, np.ndarray]:
+        strengths = self._strengths(sample)
+        weights = sigmoid_weights(strengths, self.slope) if self.expansion.binary else rank_weights(strengths)
+        return self.expansion.winners(strengths), weights
+
+    def _strengths(self, sample: Sample) -> np.ndarray:
+        if self.added is None:
+            return self.expansion.strengths(block(sample.space.kernel(self.gamma), sample.rows, self.support))
+        return self.expansion.strengths(rbf(sample.distances(self.support, self.added), self.gamma))
+
+
+class RbfSvm(Learner):
+    """`gamma_factors` are multiples of 1 / attributes; None asks for scikit-learn's "scale" rule."""
+
+    uses_distances = True
+
+    def __init__(self, costs: Sequence[float], gamma_factors: Sequence[float] | None, seed: int) -> None:
+        self.costs = costs
+        self.gamma_factors = gamma_factors
+        self.seed = seed
+
+    def gammas(self, sample: Sample) -> list[float]:
+        if self.gamma_factors is not None:
+            return [factor / sample.width for factor in self.gamma_factors]
+        variance = sample.variance()
+        return [1.0 / (sample.width * variance) if variance > 0 else 1.0]
+
+    def working_bytes(self, sample: Sample) -> int:
+        return super().working_bytes(sample) + 2 * min(8 * len(sample) ** 2, KERNEL_BYTES)
+
+    def _fit(self, sample: Sample, classes: np.ndarray) -> Model:
+        gammas = self.gammas(sample)
+        folds = inner_folds(classes, self.seed) if len(gammas) * len(self.costs) > 1 else []
+        fit = self._fit_precomputed if kernel_fits(len(sample)) else self._fit_ordinary
+        svm, gamma, margins = fit(sample, classes, gammas, folds)
+        added = sample.own_added()
+        return KernelMachine(
+            Expansion(svm),
+            gamma,
+            svm.support_ if sample.rows is None else sample.rows[svm.support_],
+            None if added is None else added[svm.support_],
+            1.0 if margins is None else sigmoid_slope(margins, classes),
+        )
+
+    def _fit_precomputed(
+        self, sample: Sample, classes: np.ndarray, gammas: list[float], folds: list
+    ) -> tuple[SVC, float, np.ndarray | None]:
+        kernel_of = _kernels(sample)
+        accuracy = np.zeros((len(self.costs), len(gammas)))
+        for place, gamma in enumerate(gammas if folds else []):
+            kernel = kernel_of(gamma)
+            for train, held_out in folds:
+                accuracy[:, place] += self._accuracies(kernel, classes, train, held_out)
+        best_cost, best_gamma = np.unravel_index(accuracy.argmax(), accuracy.shape)
+        kernel = kernel_of(gammas[best_gamma])
+        svm = _svc(self.costs[best_cost]).fit(kernel, classes)
+        return svm, gammas[best_gamma], _margins(svm, kernel) if len(svm.classes_) == 2 else None
+
+    def _accuracies(
+        self, kernel: np.ndarray, classes: np.ndarray, train: np.ndarray, held_out: np.ndarray
+    ) -> list[float]:
+        seen, unseen = block(kernel, train, train), block(kernel, held_out, train)
+        accuracies = []
+        for cost in self.costs:
+            svm = _svc(cost).fit(seen, classes[train])
+            expansion = Expansion(svm)
+            strengths = (
+                _margins(svm, unseen) if expansion.binary else expansion.strengths(unseen[:, svm.support_])
+            )
+            accuracies.append(float(np.mean(svm.classes_[expansion.winners(strengths)] == classes[held_out])))
+        return accuracies
+
+    def _fit_ordinary(
+        self, sample: Sample, classes: np.ndarray, gammas: list[float], folds: list
+    ) -> tuple[SVC, float, np.ndarray | None]:
+        matrix = sample.matrix()
+        svm = SVC(C=self.costs[0], gamma=gammas[0], random_state=0)
+        if folds:
+            grid = {"C": list(self.costs), "gamma": gammas}
+            svm = GridSearchCV(svm, grid, cv=folds, error_score="raise").fit(matrix, classes).best_estimator_
+        else:
+            svm.fit(matrix, classes)
+        if len(svm.classes_) > 2:
+            return svm, svm.gamma, None
+        margins = [
+            Expansion(svm).strengths(rbf(squared_distances(matrix[part], svm.support_vectors_), svm.gamma))
+            for part in batches(len(matrix), len(svm.support_))
+        ]
+        return svm, svm.gamma, np.concatenate(margins)
+
+
+def _svc(cost: float) -> SVC:
+    return SVC(C=cost, kernel="precomputed", random_state=0)
+
+
+def _margins(svm: SVC, kernel: np.ndarray) -> np.ndarray:
+    """From the kernel against all training rows: padding with zeros is cheaper than picking columns."""
+    coefficients = np.zeros(kernel.shape[1])
+    coefficients[svm.support_] = svm.dual_coef_[0]
+    return kernel @ coefficients + svm.intercept_[0]
+
+
+def _kernels(sample: Sample) -> Callable[[float], np.ndarray]:
+    """The kernel among a sample's rows for any γ, from as much shared work as there is."""
+    if not kernel_fits(len(sample.space.matrix)):
+        matrix = sample.matrix()
+        distances = squared_distances(matrix, matrix)
+    elif sample.added is not None:
+        distances = sample.distances(sample.rows, sample.own_added())
+    else:
+        return lambda gamma: block(sample.space.kernel(gamma), sample.rows, sample.rows)
+    return lambda gamma: rbf(distances, gamma)

@@ -1,0 +1,86 @@
+"""A C4.5-style tree: scikit-learn grows it by entropy, and C4.5's pessimistic estimate prunes it."""
+
+import numpy as np
+from scipy.special import betaincinv
+from sklearn.tree import DecisionTreeClassifier
+
+from lego_core.classifiers.learners.base import Learner, Model
+from lego_core.classifiers.space import Sample
+
+SMALLEST_LEAF = 2
+CONFIDENCE = 0.25
+LEAF = -1
+
+
+class PrunedTree:
+    """One tree for all columns of `targets`. Its impurity is the sum of their entropies."""
+
+    def __init__(self, matrix: np.ndarray, targets: np.ndarray, seed: int) -> None:
+        grower = DecisionTreeClassifier(
+            criterion="entropy", min_samples_leaf=SMALLEST_LEAF, random_state=seed
+        )
+        grown = grower.fit(matrix, targets).tree_
+        sizes = grown.n_node_samples[:, None, None]
+        counts = np.rint(grown.value * sizes)  # (nodes, targets, classes)
+        children = np.column_stack([grown.children_left, grown.children_right])
+        _prune(children, _pessimistic_errors(counts))
+
+        kept = _reachable(children)
+        self.children = np.where(children[kept] == LEAF, LEAF, np.searchsorted(kept, children[kept]))
+        self.attributes = grown.feature[kept]
+        self.thresholds = grown.threshold[kept]
+        # One imagined row with the overall shares orders pure leaves by size, and never overturns a majority.
+        self.shares = (counts[kept] + grown.value[0]) / (sizes[kept] + 1)
+
+    def leaf_shares(self, matrix: np.ndarray) -> np.ndarray:
+        """Shape (rows, targets, classes)."""
+        nodes = np.zeros(len(matrix), dtype=np.intp)
+        moving = np.arange(len(matrix))
+        for _ in self.children:
+            moving = moving[self.children[nodes[moving], 0] != LEAF]
+            if not moving.size:
+                break
+            at = nodes[moving]
+            values = matrix[moving, self.attributes[at]].astype(np.float32)  # as when it was grown
+            nodes[moving] = self.children[at, (values > self.thresholds[at]).astype(np.intp)]
+        return self.shares[nodes]
+
+
+def _pessimistic_errors(counts: np.ndarray) -> np.ndarray:
+    """For each node as a leaf: rows × the upper confidence limit of its error rate, summed over targets."""
+    sizes, right = counts.sum(axis=2), counts.max(axis=2)
+    return (sizes * betaincinv(sizes - right + 1, right, 1 - CONFIDENCE)).sum(axis=1)
+
+
+def _prune(children: np.ndarray, errors: np.ndarray) -> None:
+    for node in np.flatnonzero(children[:, 0] != LEAF)[::-1]:  # children come after their parent
+        below = errors[children[node, 0]] + errors[children[node, 1]]
+        if errors[node] <= below:
+            children[node] = LEAF
+        else:
+            errors[node] = below
+
+
+def _reachable(children: np.ndarray) -> np.ndarray:
+    reached = np.zeros(len(children), dtype=bool)
+    reached[0] = True
+    for node in np.flatnonzero(children[:, 0] != LEAF):
+        reached[children[node]] = reached[node]
+    return np.flatnonzero(reached)
+
+
+class TreeModel(Model):
+    def __init__(self, tree: PrunedTree) -> None:
+        self.tree = tree
+
+    def judge(self, sample: Sample) -> tuple[np.ndarray, np.ndarray]:
+        shares = self.tree.leaf_shares(sample.matrix())[:, 0]
+        return shares.argmax(axis=1), shares
+
+
+class Tree(Learner):
+    def __init__(self, seed: int) -> None:
+        self.seed = seed
+
+    def _fit(self, sample: Sample, classes: np.ndarray) -> Model:
+        return TreeModel(PrunedTree(sample.matrix(), classes, self.seed))
