@@ -48,7 +48,7 @@ class Expansion:
         by_vector = np.ascontiguousarray(kernel.T)
         pulls = np.empty((classes, classes - 1, len(kernel)))  # of each class's vectors against each rival
         for own, (start, end) in enumerate(zip(ends - self.counts, ends, strict=True)):
-            np.dot(self.coefficients[:, start:end].T, by_vector[start:end], out=pulls[own])
+            np.dot(self.coefficients[:, start:end], by_vector[start:end], out=pulls[own])
         votes = np.zeros((classes, len(kernel)), dtype=np.int32)
         duel = 0
         for own in range(classes - 1):
