@@ -16,6 +16,8 @@ _EXPORTS = {
     "mining.settings": ["MiningSettings"],
     "mining.result": ["MiningResult", "Subgroup"],
     "mining.search": ["mine"],
+    "mining.stability": ["link_stability"],
+    "mining.confirmation": ["confirm"],
     "classifiers": [
         "BinaryRelevance",
         "ClassifierChain",

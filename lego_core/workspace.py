@@ -29,9 +29,9 @@ def write_atomically(path: Path, content: bytes) -> None:
         partial.unlink(missing_ok=True)
 
 
-def encode_record(kind: str, version: int, fields: dict[str, Any]) -> bytes:
+def encode_record(kind: str, version: int, fields: dict[str, Any], indent: int | None = 1) -> bytes:
     """JSON that names its own format and version."""
-    return json.dumps({"format": kind, "version": version, **fields}, indent=1).encode()
+    return json.dumps({"format": kind, "version": version, **fields}, indent=indent).encode()
 
 
 def decode_record(content: bytes, kind: str, version: int, source: object) -> dict[str, Any]:
@@ -48,8 +48,8 @@ def decode_record(content: bytes, kind: str, version: int, source: object) -> di
     return record
 
 
-def write_record(path: Path, kind: str, version: int, fields: dict[str, Any]) -> None:
-    write_atomically(path, encode_record(kind, version, fields))
+def write_record(path: Path, kind: str, version: int, fields: dict[str, Any], indent: int | None = 1) -> None:
+    write_atomically(path, encode_record(kind, version, fields, indent))
 
 
 def read_record(path: Path, kind: str, version: int) -> dict[str, Any]:

@@ -33,5 +33,8 @@ class MiningSettings:
             object.__setattr__(self, name, int(value))
         if not 0 <= self.min_coverage <= self.max_coverage <= 1:
             raise LegoError("Coverage is a share of the rows: it needs 0 ≤ minimum ≤ maximum ≤ 1.")
+        # So that equal settings are written alike, however they were typed.
+        object.__setattr__(self, "min_coverage", float(self.min_coverage))
+        object.__setattr__(self, "max_coverage", float(self.max_coverage))
         if self.labels is not None:
             object.__setattr__(self, "labels", tuple(self.labels))

@@ -1,0 +1,8 @@
+"""Generated datasets, each with a story and a planted subgroup. They need no network."""
+
+from collections.abc import Callable
+
+from lego_core.data.dataset import Dataset
+from lego_core.data.teaching.tidepools import tidepools
+
+TEACHING_SETS: dict[str, Callable[[], Dataset]] = {"tidepools": tidepools}

@@ -1,0 +1,70 @@
+"""The attributes as the search sees them: each value replaced by its rank, computed once."""
+
+import numpy as np
+import pandas as pd
+
+from lego_core.data.frames import as_numbers, kind_of
+from lego_core.mining import kernels
+from lego_core.mining.description import OPERATORS, Condition, Description, nominal_codes
+from lego_core.mining.thresholds import separate
+
+# In an array of rules, shape (rules, depth, 4), a condition is ATTRIBUTE, OPERATOR, LOW and HIGH.
+# Its unused places come last, and hold UNUSED throughout.
+UNUSED = np.iinfo(np.int32).max
+
+
+class RankedAttributes:
+    def __init__(self, X: pd.DataFrame) -> None:
+        self.names = list(X.columns)
+        self.codes = np.empty((X.shape[1], len(X)), np.int32)  # 0 is missing
+        self.sizes = np.empty(X.shape[1], np.int64)  # the number of codes
+        self._values: list[np.ndarray] = []  # of the numeric attributes, by code
+        self._categories: dict[int, list[str]] = {}
+        kinds = []
+        for a, (_, column) in enumerate(X.items()):
+            kinds.append(kind_of(column))
+            if kinds[-1] == "nominal":
+                self.codes[a], self._categories[a] = nominal_codes(column)
+                self.sizes[a] = len(self._categories[a]) + 1
+                self._values.append(np.zeros(self.sizes[a]))
+            else:
+                values, levels = np.array(as_numbers(column)), np.empty(len(X) + 1)
+                self.sizes[a] = kernels.rank(values, np.argsort(values), self.codes[a], levels)
+                self._values.append(levels[: self.sizes[a]].copy())
+        self.nominal, self._is_date = np.array(kinds) == "nominal", np.array(kinds) == "date"
+
+    def canonical_order(self, set_of_row: np.ndarray) -> np.ndarray:
+        """An order that the rows' contents fix, so that a shuffle does not depend on the file's."""
+        hashes = np.zeros(self.codes.shape[1], np.int64)
+        for codes in self.codes:
+            hashes = hashes * 6364136223846793005 + codes
+        return np.lexsort([set_of_row, hashes])
+
+    def rows_of(self, rule: np.ndarray) -> np.ndarray:
+        mask = np.ones(self.codes.shape[1], dtype=bool)
+        for attribute, operator, code, _ in rule[rule[:, 0] != UNUSED]:
+            codes = self.codes[attribute]
+            if operator == kernels.MISSING:
+                mask &= codes == 0
+            else:
+                compare = (np.less_equal, np.greater, np.equal, np.not_equal)[operator]
+                mask &= compare(codes, code) & (codes > 0)
+        return np.flatnonzero(mask)
+
+    def describe(self, rules: np.ndarray) -> list[Description]:
+        used = rules[:, :, 0] != UNUSED
+        attribute, operator, low, high = rules[used].T
+        values, first = np.concatenate(self._values), (np.cumsum(self.sizes) - self.sizes)[attribute]
+        is_date = self._is_date[attribute]
+        thresholds = separate(values[first + low], values[first + high], is_date)
+
+        def condition(a: int, operator: int, code: int, threshold: float, is_date: bool) -> Condition:
+            if operator == kernels.MISSING:
+                return Condition(self.names[a], OPERATORS[operator])
+            value = self._categories[a][code - 1] if a in self._categories else threshold
+            return Condition(self.names[a], OPERATORS[operator], value, is_date)
+
+        fields = (field.tolist() for field in (attribute, operator, low, thresholds, is_date))
+        conditions = tuple(map(condition, *fields))
+        ends = np.cumsum(used.sum(axis=1)).tolist()
+        return [Description(conditions[start:end]) for start, end in zip([0, *ends], ends, strict=False)]

@@ -1,0 +1,138 @@
+"""Descriptions: conjunctions of conditions on the attributes."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lego_core.data.frames import as_attributes, as_numbers, kind_of
+from lego_core.errors import LegoError
+
+# In the order of the kernels' operator codes.
+OPERATORS = ("≤", ">", "=", "≠", "is missing", "is known")
+_OPPOSITE = {operator: OPERATORS[code ^ 1] for code, operator in enumerate(OPERATORS)}
+
+
+def _name(value: object) -> str:
+    """A missing value turns a column of integers into floats, which must not rename its values."""
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+
+
+def nominal_codes(column: pd.Series) -> tuple[np.ndarray, list[str]]:
+    """Each row's place, from 1, among the sorted names of the values that occur; 0 is missing."""
+    codes, values = column.array.factorize()
+    names = list(map(_name, np.asarray(values, object)))
+    levels = sorted(set(names))
+    place = {name: code for code, name in enumerate(levels, 1)}
+    return np.array([*(place[name] for name in names), 0], np.int32)[codes], levels
+
+
+@dataclass(frozen=True)
+class Condition:
+    """A missing value satisfies only `is missing`."""
+
+    attribute: str
+    operator: str
+    value: float | str | None = None
+    is_date: bool = False  # then `value` counts seconds since 1970
+
+    def __post_init__(self) -> None:
+        if self.operator not in OPERATORS:
+            raise LegoError(f"There is no operator {self.operator!r}. Choose {', '.join(OPERATORS)}.")
+        if self.operator in ("≤", ">"):
+            if not isinstance(self.value, float | Real):
+                raise LegoError(f"The threshold on {self.attribute!r} must be a number, not {self.value!r}.")
+        else:
+            object.__setattr__(self, "value", _name(self.value) if self.operator in ("=", "≠") else None)
+
+    def negated(self) -> "Condition":
+        return replace(self, operator=_OPPOSITE[self.operator])
+
+    @property
+    def printed_value(self) -> str:
+        if self.value is None or isinstance(self.value, str):
+            return self.value or ""
+        if self.is_date:
+            return str(pd.Timestamp(round(self.value * 1e6), unit="us")).removesuffix(" 00:00:00")
+        return repr(float(self.value) + 0.0).removesuffix(".0")
+
+    def __str__(self) -> str:
+        return f"{self.attribute} {self.operator}" + ("" if self.value is None else f" {self.printed_value}")
+
+
+class _Columns:
+    """Tests conditions on a table, converting each column once."""
+
+    def __init__(self, X: Any) -> None:
+        self.table = as_attributes(X)
+        self._numbers: dict[str, np.ndarray] = {}
+        self._codes: dict[str, tuple[np.ndarray, list[str]]] = {}
+
+    def meets(self, condition: Condition) -> np.ndarray:
+        name, operator = condition.attribute, condition.operator
+        if name not in self.table.columns:
+            raise LegoError(f"The data has no attribute {name!r}.")
+        if operator in ("≤", ">"):
+            if name not in self._numbers:
+                self._numbers[name] = self._as_numbers(name)
+            values = self._numbers[name]
+            return values <= condition.value if operator == "≤" else values > condition.value
+        if operator in ("=", "≠"):
+            if name not in self._codes:
+                self._codes[name] = nominal_codes(self.table[name])
+            codes, levels = self._codes[name]
+            value = condition.printed_value
+            equal = codes == (levels.index(value) + 1 if value in levels else -1)
+            return equal if operator == "=" else ~equal & (codes > 0)
+        return self.table[name].isna().to_numpy() == (operator == "is missing")
+
+    def _as_numbers(self, name: str) -> np.ndarray:
+        column = self.table[name]
+        if kind_of(column) == "nominal" and column.notna().any():
+            raise LegoError(f"Attribute {name!r} must hold numbers or dates, but here it holds categories.")
+        return as_numbers(column)
+
+
+@dataclass(frozen=True)
+class Description:
+    conditions: tuple[Condition, ...] = ()
+
+    @property
+    def attributes(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(condition.attribute for condition in self.conditions))
+
+    def covers(self, X: Any) -> np.ndarray:
+        """A boolean mask of the rows that meet every condition."""
+        return covers([self], X)[:, 0]
+
+    def __str__(self) -> str:
+        parts = []
+        for attribute, group in groupby(self.conditions, lambda condition: condition.attribute):
+            conditions = list(group)
+            bounds = {condition.operator: condition.printed_value for condition in conditions}
+            if len(conditions) == 2 and bounds.keys() == {">", "≤"}:
+                parts.append(f"{bounds['>']} < {attribute} ≤ {bounds['≤']}")
+            else:
+                parts.extend(map(str, conditions))
+        return " and ".join(parts) or "all rows"
+
+    def to_record(self) -> list[list[Any]]:
+        return [[c.attribute, c.operator, c.value, c.is_date] for c in self.conditions]
+
+    @classmethod
+    def from_record(cls, record: Iterable[Sequence[Any]]) -> "Description":
+        return cls(tuple(Condition(*fields) for fields in record))
+
+
+def covers(descriptions: Sequence[Description], X: Any) -> np.ndarray:
+    """Which rows each description covers, shape (rows, descriptions)."""
+    columns = _Columns(X)
+    masks = np.ones((len(descriptions), len(columns.table)), dtype=bool)
+    for mask, description in zip(masks, descriptions, strict=True):
+        for condition in description.conditions:
+            mask &= columns.meets(condition)
+    return masks.T

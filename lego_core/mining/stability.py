@@ -1,0 +1,23 @@
+"""How much of a subgroup's network would survive another sample of its rows."""
+
+import numpy as np
+
+from lego_core.mining.result import Subgroup
+from lego_core.networks.network import Pair, unpack
+
+RESAMPLES = 200
+
+
+def link_stability(
+    subgroup: Subgroup, resamples: int = RESAMPLES, random_state: int = 0
+) -> dict[Pair, float]:
+    """For each pair of labels that is ever linked, the share of bootstrap samples that link it."""
+    learner, random = subgroup.learner, np.random.default_rng(random_state)
+    shares = learner.count(subgroup.mask) / subgroup.rows
+    arcs = np.zeros((len(learner.labels),) * 2, np.int64)
+    for _ in range(resamples):
+        # Drawing counts instead of rows is the same bootstrap, and does not depend on the rows' order.
+        counts = random.multinomial(subgroup.rows, shares).astype(np.int32)
+        arcs += unpack(learner.fit(counts[None]).masks[0], len(learner.labels))
+    links = np.triu(arcs + arcs.T) / resamples
+    return {(learner.labels[i], learner.labels[j]): float(links[i, j]) for i, j in np.argwhere(links)}

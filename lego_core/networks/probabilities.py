@@ -1,0 +1,85 @@
+"""The numbers on a network: probability tables, and what-if queries through pgmpy."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+
+from lego_core.errors import LegoError
+from lego_core.networks.network import Network
+
+if TYPE_CHECKING:
+    from pgmpy.models import DiscreteBayesianNetwork
+
+MAX_FACTOR_LABELS = 22  # a table over more labels than this has over four million cells
+
+
+def _tally(network: Network, label: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The parents' value combinations that occur, the rows of each, and its chance of the label.
+
+    The chance is the posterior mean under the BDeu prior that the score uses, so it is never 0 or 1.
+    """
+    parents = network.parents(label)
+    combinations, group = np.unique(network.sets[parents].to_numpy(np.int64), axis=0, return_inverse=True)
+    rows = np.bincount(group, network.counts)
+    positives = np.bincount(group, network.counts * network.sets[label].to_numpy())
+    prior = 0.5 ** len(parents)
+    return combinations, rows.astype(int), (positives + prior / 2) / (rows + prior)
+
+
+def probability_table(network: Network, label: str) -> pd.DataFrame:
+    """A row for each combination of the label's parents that occurs: `given`, `rows` and `probability`."""
+    combinations, rows, chance = _tally(network, label)
+    parents = network.parents(label)
+    given = [
+        ", ".join(name if value else f"no {name}" for name, value in zip(parents, values, strict=True))
+        for values in combinations
+    ]
+    return pd.DataFrame(
+        {"given": [text or "(no parents)" for text in given], "rows": rows, "probability": chance}
+    )
+
+
+def to_pgmpy(network: Network, names: Mapping[str, str] | None = None) -> "DiscreteBayesianNetwork":
+    """The network with its tables; the states are 0 and 1. With `names`, only those labels, renamed."""
+    # pgmpy takes seconds to import.
+    from pgmpy.factors.discrete import TabularCPD
+    from pgmpy.models import DiscreteBayesianNetwork
+
+    names = names or {label: label for label in network.labels}
+    model = DiscreteBayesianNetwork()
+    model.add_nodes_from(names.values())
+    for label, name in names.items():
+        parents = [names[parent] for parent in network.parents(label)]
+        _check_size(len(parents) + 1)
+        combinations, _, seen = _tally(network, label)
+        chance = np.full(2 ** len(parents), 0.5)
+        chance[combinations @ (1 << np.arange(len(parents)))[::-1]] = seen
+        model.add_edges_from([(parent, name) for parent in parents])
+        model.add_cpds(TabularCPD(name, 2, [1 - chance, chance], parents, [2] * len(parents)))
+    return model
+
+
+def what_if(network: Network, fixed: Mapping[str, int], asked: Sequence[str]) -> pd.Series:
+    """The exact probability of each asked label, given the fixed ones."""
+    from pgmpy.inference import VariableElimination
+
+    # A label that is no ancestor of those in the query cannot change the answer.
+    graph = network.to_networkx()
+    needed = {*fixed, *asked}.union(*(nx.ancestors(graph, label) for label in (*fixed, *asked)))
+    _check_size(nx.approximation.treewidth_min_fill_in(nx.moral_graph(graph.subgraph(needed)))[0] + 1)
+    inference = VariableElimination(
+        to_pgmpy(network, {label: label for label in network.labels if label in needed})
+    )
+    chances = [inference.query([label], dict(fixed), show_progress=False).values[1] for label in asked]
+    return pd.Series(chances, index=list(asked), dtype=float)
+
+
+def _check_size(labels: int) -> None:
+    if labels > MAX_FACTOR_LABELS:
+        raise LegoError(
+            f"This network is too densely linked: it needs a table over {labels} labels, and the limit is "
+            f"{MAX_FACTOR_LABELS}. Ask about fewer labels, or let the networks span fewer."
+        )
