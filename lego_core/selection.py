@@ -27,7 +27,9 @@ class Selector:
 
 SELECTORS = {
     "random": Selector("Random", "A seeded sample of the descriptions, as in the thesis."),
-    "diverse": Selector("Diverse", "The best descriptions, discounting those whose rows are covered already."),
+    "diverse": Selector(
+        "Diverse", "The best descriptions, discounting those whose rows are covered already."
+    ),
     **{
         f"{statistic}-{classes}": Selector(f"{title} ({classes.upper()})", f"The highest {words} {against}.")
         for statistic, title, words in (("chi2", "χ²", "χ²"), ("gain", "Gain", "information gain"))

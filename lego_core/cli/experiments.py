@@ -1,0 +1,155 @@
+"""`lego run` and `lego results`."""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from lego_core.cli.options import DATA_HELP, load_dataset, reads_data
+from lego_core.data.options import ReadOptions
+from lego_core.errors import LegoError
+
+if TYPE_CHECKING:
+    from lego_core.experiments.store import Run
+
+_HEADLINE_MEASURES = ("micro_f1", "subset_accuracy", "ranking_loss")
+
+
+def _compare(text: str) -> Any:
+    return typer.Option(help=text, metavar="A,B,…", rich_help_panel="What to compare")
+
+
+def _setting(text: str, panel: str = "What to compare") -> Any:
+    return typer.Option(help=text, rich_help_panel=panel)
+
+
+def _given(**options: Any) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def _names(values: list[str] | None, case: Any = str.lower) -> list[str] | None:
+    return None if values is None else case(",".join(values)).replace(",", " ").split()
+
+
+@reads_data
+def run(
+    reading: ReadOptions,
+    out: Annotated[Path, typer.Option(help="The run's folder.", metavar="DIR")],
+    data: Annotated[list[str] | None, typer.Argument(metavar="DATA...", help=DATA_HELP)] = None,
+    preset: Annotated[str | None, _setting("quick (the default) or thesis. Options below change it.")] = None,
+    methods: Annotated[
+        list[str] | None, _compare("br, cc, lp, clr, qweighted, tsvm, tsccm, tspccm, mlknn, mlc45.")
+    ] = None,
+    learners: Annotated[
+        list[str] | None,
+        _compare(
+            "tree, svm-linear, svm-rbf, svm-rbf-libsvm, svm-linear-tuned, svm-rbf-tuned, logistic, forest."
+        ),
+    ] = None,
+    attributes: Annotated[list[str] | None, _compare("O (original), S (descriptions), L (both).")] = None,
+    selectors: Annotated[
+        list[str] | None, _compare("random, diverse, chi2-br, chi2-lp, chi2-mc, gain-br, gain-lp, gain-mc.")
+    ] = None,
+    size: Annotated[int | None, _setting("Descriptions to select; by default one per attribute.")] = None,
+    threshold: Annotated[float | None, _setting("The two-stage methods' threshold.")] = None,
+    split: Annotated[str | None, _setting("stratified, random, or given: the dataset's own.")] = None,
+    folds: Annotated[int | None, _setting("The number of folds.")] = None,
+    seed: Annotated[int | None, _setting("For the folds, the random selector and the learners.")] = None,
+    quality: Annotated[str | None, _setting("weed, edit or shift.", "Mining")] = None,
+    width: Annotated[int | None, _setting("Descriptions refined at each level.", "Mining")] = None,
+    depth: Annotated[int | None, _setting("The most conditions in a description.", "Mining")] = None,
+    bins: Annotated[int | None, _setting("Equal-frequency bins of a numeric attribute.", "Mining")] = None,
+    min_coverage: Annotated[float | None, _setting("The smallest share of the rows.", "Mining")] = None,
+    max_coverage: Annotated[float | None, _setting("The largest share of the rows.", "Mining")] = None,
+    keep: Annotated[int | None, _setting("The descriptions to select from.", "Mining")] = None,
+    title: Annotated[str, typer.Option(help="The run's name in the app.", show_default=False)] = "",
+    jobs: Annotated[int | None, typer.Option(min=1, help="The cores to use; by default all.")] = None,
+    scheduler: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler.", show_default=False)
+    ] = "",
+    estimate: Annotated[bool, typer.Option("--estimate", help="Only say how long it would take.")] = False,
+) -> None:
+    """Cross-validate classifiers with and without descriptions.
+
+    The same command again resumes the run, and so does --out alone.
+    """
+    from lego_core.experiments.estimate import plan
+    from lego_core.experiments.spec import PRESETS
+    from lego_core.experiments.store import MANIFEST, Run
+    from lego_core.selection import check_choice
+
+    if not data and not (out / MANIFEST).exists():
+        raise LegoError(f"Name at least one dataset: there is no run to resume in {out}.")
+    check_choice("preset", preset or "quick", PRESETS)
+    base = PRESETS[preset or "quick"] if data or preset else Run(out).spec
+    search = _given(quality=quality, width=width, depth=depth, bins=bins, keep=keep)
+    spec = replace(
+        base,
+        mining=replace(base.mining, **search, **_given(min_coverage=min_coverage, max_coverage=max_coverage)),
+        **_given(methods=_names(methods), learners=_names(learners), selectors=_names(selectors)),
+        **_given(attributes=_names(attributes, str.upper), size=size, threshold=threshold),
+        **_given(split=split, folds=folds, seed=seed),
+    )
+    datasets = [load_dataset(source, reading) for source in data or ()]
+    if estimate or not (out / MANIFEST).exists():
+        planned = plan(spec, datasets or [Run(out).dataset(name) for name in Run(out).datasets], jobs)
+        typer.echo(" ".join(filter(None, [planned.sentence, planned.warning])), err=True)
+    if estimate:
+        return
+    experiment = Run.create(out, spec, datasets) if datasets else Run(out)
+    experiment.check_same(spec)
+    if title:
+        experiment.rename(title)
+    _execute(experiment, jobs, scheduler.strip())
+
+
+def _execute(experiment: "Run", jobs: int | None, scheduler: str) -> None:
+    from rich import progress
+    from rich.console import Console
+
+    from lego_core.experiments.runner import execute
+
+    if changed := experiment.changed_libraries():
+        typer.echo(f"Note: this run began with {changed}, so further fits may differ slightly.", err=True)
+    columns = (progress.BarColumn(), progress.MofNCompleteColumn(), "fits", progress.TimeRemainingColumn())
+    with progress.Progress(*columns, console=Console(stderr=True), speed_estimate_period=3600) as bar:
+        task = bar.add_task("", total=len(experiment.cells), completed=len(experiment.finished_cells()))
+        status = execute(experiment, jobs, scheduler, lambda settled: bar.update(task, completed=settled))
+    _report(experiment)
+    if status.done < status.total:
+        raise typer.Exit(1)
+    typer.echo(f"Finished. To see the results: lego results {experiment.folder}", err=True)
+
+
+def _report(experiment: "Run") -> None:
+    status = experiment.status()
+    for reason, cells in experiment.failures().groupby("reason"):
+        first = ", ".join(str(part) for part in cells.iloc[0].drop(["fold", "reason"]) if part)
+        typer.echo(f"{len(cells):,} of the fits failed, such as {first}: {reason}", err=True)
+    if status.state != "finished":
+        advice = "" if status.state == "running" else f" To resume: lego run --out {experiment.folder}"
+        typer.echo(
+            f"The run is {status.state}, at {status.done:,} of {status.total:,} fits.{advice}", err=True
+        )
+
+
+def results(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run's folder.")],
+    csv: Annotated[
+        bool, typer.Option("--csv", help="Print a row for each dataset, fold, configuration and measure.")
+    ] = False,
+) -> None:
+    """Show a run's measures, as means over its folds."""
+    from lego_core import exports
+    from lego_core.experiments import tables
+    from lego_core.experiments.store import Run
+
+    experiment = Run(folder)
+    _report(experiment)
+    if csv:
+        sys.stdout.buffer.write(exports.to_csv(experiment.measures()).encode())
+    elif experiment.finished_cells():
+        means = tables.means(experiment, _HEADLINE_MEASURES)
+        typer.echo(means.to_string(index=False, float_format="{:.3f}".format))

@@ -1,0 +1,1 @@
+"""Cross-validated comparisons, each kept in a folder that describes itself and can be resumed."""

@@ -1,0 +1,109 @@
+"""The runs that the app lists: those in the workspace, and the examples inside the package."""
+
+import shutil
+import uuid
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+
+from lego_core import workspace
+from lego_core.data.dataset import Dataset
+from lego_core.errors import LegoError
+from lego_core.experiments import control, tables
+from lego_core.experiments.spec import ExperimentSpec
+from lego_core.experiments.store import MANIFEST, VERSION, Run
+
+EXAMPLES = Path(__file__).parent / "examples"
+
+
+def runs_folder() -> Path:
+    return workspace.home() / "runs"
+
+
+def _folders() -> dict[str, Path]:
+    own = {path.parent.name: path.parent for path in runs_folder().glob(f"[!.]*/{MANIFEST}")}
+    for link in runs_folder().glob("*.link"):
+        with suppress(LegoError, OSError, KeyError, TypeError):
+            own[link.stem] = Path(workspace.read_record(link, "run link", VERSION)["folder"])
+    return own | {f"example-{path.parent.name}": path.parent for path in EXAMPLES.glob(f"*/{MANIFEST}")}
+
+
+def list_runs() -> dict[str, Run]:
+    """By reference: the workspace's runs, newest first, then the examples, oldest first."""
+    runs = {}
+    for reference, folder in _folders().items():
+        with suppress(LegoError, OSError):  # one damaged folder must not hide the rest
+            runs[reference] = Run(folder)
+
+    def place(reference: str) -> tuple[bool, float]:
+        run = runs[reference]
+        return run.is_example, run.created.timestamp() * (1 if run.is_example else -1)
+
+    return {reference: runs[reference] for reference in sorted(runs, key=place)}
+
+
+def open_run(reference: str) -> Run:
+    """`reference` is looked up, never joined into a path, so it may come from a URL."""
+    folder = _folders().get(reference)
+    if folder is None:
+        raise LegoError(f"There is no run {reference!r} in this workspace. It may have been deleted.")
+    return Run(folder)
+
+
+def new_run(spec: ExperimentSpec, datasets: Sequence[Dataset], title: str = "") -> str:
+    """Create a run in the workspace, and return its reference."""
+    reference = f"{datetime.now():%Y%m%d-%H%M%S}-{uuid.uuid4().hex[:4]}"
+    try:
+        Run.create(runs_folder() / reference, spec, datasets, title.strip())
+    except OSError:
+        shutil.rmtree(runs_folder() / reference, ignore_errors=True)
+        raise
+    return reference
+
+
+def link_run(folder: str | Path) -> str:
+    """List a run that lives elsewhere, such as one made by `lego run`, and return its reference."""
+    target = Run(Path(folder).expanduser().resolve()).folder
+    for reference, listed in _folders().items():
+        if listed.resolve() == target:
+            return reference
+    reference = f"linked-{uuid.uuid4().hex[:8]}"
+    workspace.write_record(runs_folder() / f"{reference}.link", "run link", VERSION, {"folder": str(target)})
+    return reference
+
+
+def is_linked(reference: str) -> bool:
+    return any(link.stem == reference for link in runs_folder().glob("*.link"))
+
+
+def delete_run(reference: str) -> None:
+    """A linked run only leaves the list: its folder is not the workspace's to delete."""
+    run = open_run(reference)
+    if is_linked(reference):
+        (runs_folder() / f"{reference}.link").unlink()
+    elif run.folder.parent != runs_folder():
+        raise LegoError("The examples come with the package, and cannot be deleted.")
+    elif control.is_running(run.folder):
+        raise LegoError("This run is under way. Cancel it first.")
+    else:
+        # Hidden first, so that an interruption leaves no half of a run in the list.
+        shutil.rmtree(run.folder.rename(run.folder.with_name(f".{uuid.uuid4().hex}")))
+
+
+def write_example(run: Run, folder: Path, title: str) -> Run:
+    """A finished run's spec and fold-level measures, without its data and predictions."""
+    run.require_complete_folder()
+    status = run.status()
+    if status.done < status.total:
+        raise LegoError(f"Only {status.done:,} of the run's {status.total:,} fits have finished.")
+    folder.mkdir(parents=True, exist_ok=True)
+    if (folder / MANIFEST).exists() and not Run(folder).is_example:
+        raise LegoError(f"{folder} holds a run. Choose another folder for the example.")
+    wide = run.measures().pivot(index=tables.KEYS, columns="measure", values="value")
+    compression = {"method": "gzip", "mtime": 0}
+    wide.to_csv(folder / tables.EXAMPLE_MEASURES, lineterminator="\n", compression=compression)
+    workspace.write_atomically(folder / "title.txt", f"{title}\n".encode())
+    record = workspace.read_record(run.folder / MANIFEST, "run", VERSION)
+    workspace.write_record(folder / MANIFEST, "run", VERSION, record | {"example": True})
+    return Run(folder)
