@@ -1,5 +1,7 @@
 """A C4.5-style tree: scikit-learn grows it by entropy, and C4.5's pessimistic estimate prunes it."""
 
+from typing import Any
+
 import numpy as np
 from scipy.special import betaincinv
 from sklearn.tree import DecisionTreeClassifier
@@ -9,6 +11,7 @@ from lego_core.classifiers.space import Sample
 
 SMALLEST_LEAF = 2
 CONFIDENCE = 0.25
+LEAF_BONUS = 0.1  # errors by which C4.5 lets a leaf be worse than the branch that it replaces
 LEAF = -1
 
 
@@ -23,6 +26,7 @@ class PrunedTree:
         sizes = grown.n_node_samples[:, None, None]
         counts = np.rint(grown.value * sizes)  # (nodes, targets, classes)
         children = np.column_stack([grown.children_left, grown.children_right])
+        children[_unpaid_splits(grown, matrix)] = LEAF
         _prune(children, _pessimistic_errors(counts))
 
         kept = _reachable(children)
@@ -46,6 +50,17 @@ class PrunedTree:
         return self.shares[nodes]
 
 
+def _unpaid_splits(grown: Any, matrix: np.ndarray) -> np.ndarray:
+    """Splits that gain fewer bits than it takes to name their threshold, which C4.5 (release 8) rejects."""
+    splits = np.flatnonzero(grown.children_left != LEAF)
+    bits = grown.impurity * grown.n_node_samples * grown.n_outputs
+    gains = bits[splits] - bits[grown.children_left[splits]] - bits[grown.children_right[splits]]
+    used, of_split = np.unique(grown.feature[splits], return_inverse=True)
+    values = np.array([len(np.unique(matrix[:, attribute])) for attribute in used], dtype=np.intp)
+    thresholds = np.minimum(values[of_split] - 1, grown.n_node_samples[splits] - 2 * SMALLEST_LEAF + 1)
+    return splits[gains < np.log2(thresholds) - 1e-9]
+
+
 def _pessimistic_errors(counts: np.ndarray) -> np.ndarray:
     """For each node as a leaf: rows × the upper confidence limit of its error rate, summed over targets."""
     sizes, right = counts.sum(axis=2), counts.max(axis=2)
@@ -55,7 +70,7 @@ def _pessimistic_errors(counts: np.ndarray) -> np.ndarray:
 def _prune(children: np.ndarray, errors: np.ndarray) -> None:
     for node in np.flatnonzero(children[:, 0] != LEAF)[::-1]:  # children come after their parent
         below = errors[children[node, 0]] + errors[children[node, 1]]
-        if errors[node] <= below:
+        if errors[node] <= below + LEAF_BONUS:
             children[node] = LEAF
         else:
             errors[node] = below
