@@ -1,0 +1,104 @@
+"""From a run's measures to the cases on which the levels of one factor are compared.
+
+A measures table has the columns dataset, fold, attributes, selector, method, learner, measure and value.
+O has the selector "", and a method without a base learner has the learner "".
+"""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from lego_core.evaluation.measures import MEASURES
+from lego_core.evaluation.significance import TIE_DECIMALS
+from lego_core.evaluation.wording import FACTORS, counted, in_order, listed, mid_sentence, title_of
+
+# Some levels of the first factor do without the second.
+_OPTIONAL = {"attributes": "selector", "method": "learner"}
+
+
+def levels_of(measures: pd.DataFrame, factor: str) -> list[str]:
+    return [level for level in in_order(factor, measures[factor].unique()) if level]
+
+
+def narrowed(measures: pd.DataFrame, **levels: Collection[str]) -> pd.DataFrame:
+    """The rows with these levels. Rows that have no selector or no learner go with any."""
+    for factor, wanted in levels.items():
+        measures = measures[measures[factor].isin([*wanted, ""])]
+    return measures
+
+
+def spread(measures: pd.DataFrame, factor: str) -> pd.DataFrame:
+    """Repeat the rows that have no level of `factor` for each level, so that each has its partner."""
+    blank, levels = measures[factor] == "", levels_of(measures, factor)
+    if not levels:
+        return measures
+    copies = [measures[blank].assign(**{factor: level}) for level in levels]
+    return pd.concat([measures[~blank], *copies], ignore_index=True)
+
+
+def side_by_side(measures: pd.DataFrame, factor: str) -> pd.DataFrame:
+    """A column for each level of `factor`, and a row for each fold of each combination of the others."""
+    rows = measures[measures[factor] != ""]
+    if factor in _OPTIONAL:
+        rows = spread(rows, _OPTIONAL[factor])
+    others = [name for name in FACTORS if name != factor]
+    return rows.pivot(index=[*others, "fold"], columns=factor, values="value")[levels_of(rows, factor)]
+
+
+@dataclass(frozen=True, eq=False)
+class Cases:
+    factor: str
+    losses: pd.DataFrame  # a row for each case, a column for each level; lower is better; NaN if incomplete
+    pooled: bool = False  # whether the rows of a dataset are ranked as one case
+
+    def levels(self, factor: str) -> list[str]:
+        return in_order(factor, self.losses.index.unique(factor))
+
+    def where(self, **levels: Collection[str]) -> "Cases":
+        keep = np.ones(len(self.losses), dtype=bool)
+        for factor, wanted in levels.items():
+            keep &= self.losses.index.isin(list(wanted), level=factor)
+        return replace(self, losses=self.losses[keep])
+
+    def complete(self) -> pd.DataFrame:
+        """The cases to rank."""
+        losses = self.losses.dropna()
+        if self.pooled:
+            # Different measures have no common scale but their ranks.
+            mixed = len(losses.index.unique("measure")) > 1
+            losses = (losses.rank(axis=1) if mixed else losses).groupby(level="dataset").mean()
+        return losses.round(TIE_DECIMALS)
+
+    def description(self) -> str:
+        """Names the cases: how many, what varies between them, what is fixed and what is left out."""
+        whole = self.losses.dropna().index
+        if whole.empty:
+            return "No case has a value for everything that is compared."
+        varied, fixed = {}, []
+        for factor in whole.names:
+            levels = [level for level in whole.unique(factor) if level]
+            if len(levels) > 1:
+                varied[factor] = counted(len(levels), mid_sentence(FACTORS[factor]))
+            elif levels:
+                fixed.append(title_of(factor, levels[0]))
+        if self.pooled:
+            varied.pop("dataset", None)
+            each = f", one for each dataset, averaged over {listed([*varied.values(), 'folds'])}"
+        else:
+            each = f" from {listed(varied.values())}" if varied else ""
+            each += ", averaged over folds"
+        text = counted(len(self.complete()), "case") + each + (f" ({'; '.join(fixed)})." if fixed else ".")
+        if missing := len(self.losses) - len(whole):
+            text += f" Left out for a missing or undefined value: {counted(missing, 'combination')}."
+        return text
+
+
+def make_cases(measures: pd.DataFrame, factor: str, names: Collection[str], pooled: bool = False) -> Cases:
+    """The cases under the measures `names`. Each averages the folds in which every level has a value."""
+    folds = side_by_side(measures[measures["measure"].isin(list(names))], factor)
+    folds = folds.where(folds.notna().all(axis=1), axis=0)
+    means = folds.groupby(level=folds.index.names[:-1]).mean()
+    signs = [-1 if MEASURES[name].higher_is_better else 1 for name in means.index.get_level_values("measure")]
+    return Cases(factor, means.mul(signs, axis=0).round(TIE_DECIMALS), pooled)

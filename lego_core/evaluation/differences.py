@@ -1,0 +1,100 @@
+"""Paired differences: the same fold, method and learner, with the descriptions and without."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from lego_core.evaluation.cases import side_by_side
+from lego_core.evaluation.measures import MEASURES
+from lego_core.evaluation.significance import ALPHA, TIE_DECIMALS, corrected_t_test, holm
+from lego_core.evaluation.wording import sorted_by
+
+_CLASSIFIER = ["method", "learner", "selector"]
+OUTCOMES = {
+    "helped": "Helped",
+    "hurt": "Hurt",
+    "noise": "Within noise",
+    "same": "No change",
+    "untested": "Cannot be tested",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Differences:
+    """Both tables have the columns before, after, change, changes (by fold), margin, p_value and outcome.
+
+    The p-values are Holm-corrected over their table's rows; the margin of the 95% interval is not.
+    """
+
+    measure: str
+    attributes: str  # "L" or "S", set against "O"
+    datasets: pd.DataFrame  # a row for each dataset, averaged over its `classifiers` count
+    classifiers: pd.DataFrame  # a row for each dataset, method, learner and selector
+    left_out: int  # pairs with a missing or undefined side, or missing for the other classifiers
+
+
+def paired_differences(measures: pd.DataFrame, measure: str, attributes: str = "L") -> Differences | None:
+    """None if no fold has a value both for O and for `attributes`."""
+    rows = measures[(measures["measure"] == measure) & measures["attributes"].isin(["O", attributes])]
+    if rows["attributes"].nunique() < 2:
+        return None
+    candidates = side_by_side(rows, "attributes").rename(columns={"O": "before", attributes: "after"})
+    pairs = candidates.dropna().reset_index()
+    if pairs.empty:
+        return None
+    # In an unfinished run this is too few folds, which errs towards calling a change noise.
+    test_share = 1 / max(measures["fold"].max() - 1, 1)
+
+    by_dataset, by_classifier, used = [], [], 0
+    for dataset in rows["dataset"].unique():
+        grid = pairs[pairs["dataset"] == dataset]
+        if grid.empty:
+            continue
+        grid = grid.pivot(index=_CLASSIFIER, columns="fold", values=["before", "after"])
+        before, after = grid["before"].to_numpy(), grid["after"].to_numpy()
+        known = ~np.isnan(before)
+        for levels, old, new, folds in zip(grid.index, before, after, known, strict=True):
+            names = {"dataset": dataset, **dict(zip(_CLASSIFIER, levels, strict=True))}
+            by_classifier.append(names | _compare(old[folds], new[folds], test_share))
+        block = _largest_block(known)
+        used += before[block].size
+        averaged = _compare(before[block].mean(axis=0), after[block].mean(axis=0), test_share)
+        by_dataset.append({"dataset": dataset, "classifiers": len(before[block]), **averaged})
+    return Differences(
+        measure,
+        attributes,
+        _judged(by_dataset, measure),
+        sorted_by(_judged(by_classifier, measure), ["dataset", *_CLASSIFIER]),
+        len(candidates) - used,
+    )
+
+
+def _largest_block(known: np.ndarray) -> tuple[np.ndarray, ...]:
+    """Classifiers and folds without a hole, so that every fold averages the same classifiers."""
+    choices = [(known[:, folds].all(axis=1), folds) for folds in (*known, known.all(axis=0)) if folds.any()]
+    return np.ix_(*max(choices, key=lambda block: (block[0].sum() * block[1].sum(), block[1].sum())))
+
+
+def _compare(before: np.ndarray, after: np.ndarray, test_share: float) -> dict[str, object]:
+    changes = (after - before).round(TIE_DECIMALS)
+    return {
+        "before": before.mean(),
+        "after": after.mean(),
+        "change": changes.mean().round(TIE_DECIMALS),
+        "changes": changes,
+        **corrected_t_test(changes, test_share)._asdict(),
+    }
+
+
+def _judged(comparisons: list[dict[str, object]], measure: str) -> pd.DataFrame:
+    table = pd.DataFrame(comparisons)
+    p_values = holm(table["p_value"].to_numpy())
+    gained = (table["change"] > 0) == MEASURES[measure].higher_is_better
+    unchanged = [not changes.any() for changes in table["changes"]]
+    outcomes = np.select(
+        [unchanged, np.isnan(p_values), p_values >= ALPHA, gained],
+        ["same", "untested", "noise", "helped"],
+        "hurt",
+    )
+    return table.assign(p_value=p_values, outcome=outcomes)

@@ -1,0 +1,92 @@
+"""Factors, levels and numbers as readers see them."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import pandas as pd
+
+from lego_core.classifiers.registry import LEARNERS, METHODS
+from lego_core.evaluation.measures import MEASURES
+from lego_core.evaluation.significance import ALPHA
+from lego_core.selection import ATTRIBUTE_SETS, SELECTORS
+
+FACTORS = {
+    "dataset": "Dataset",
+    "measure": "Measure",
+    "attributes": "Attribute set",
+    "selector": "Selector",
+    "method": "Method",
+    "learner": "Learner",
+}
+# The factors that make up a configuration, and that can be compared.
+SETTINGS = ("attributes", "selector", "method", "learner")
+_TITLES: Mapping[str, Mapping[str, str]] = {
+    "measure": {name: measure.title for name, measure in MEASURES.items()},
+    "attributes": {name: f"{title} ({name})" for name, title in ATTRIBUTE_SETS.items()},
+    "selector": {"": "No selector"} | {name: selector.title for name, selector in SELECTORS.items()},
+    "method": {name: method.short for name, method in METHODS.items()},
+    "learner": {name: learner.title for name, learner in LEARNERS.items()} | {"": "No learner"},
+}
+
+
+def title_of(factor: str, level: str) -> str:
+    return _TITLES.get(factor, {}).get(level, level)
+
+
+def in_order(factor: str, levels: Iterable[str]) -> list[str]:
+    """The distinct levels in the app's order; datasets stay in the order given."""
+    position = {level: index for index, level in enumerate(_TITLES.get(factor, {}))}
+    return sorted(dict.fromkeys(levels), key=lambda level: position.get(level, len(position)))
+
+
+def sorted_by(table: pd.DataFrame, factors: Iterable[str]) -> pd.DataFrame:
+    def positions(column: pd.Series) -> Any:
+        return pd.Index(in_order(column.name, column.unique())).get_indexer(column)
+
+    return table.sort_values(list(factors), key=positions, kind="stable", ignore_index=True)
+
+
+def row_titles(table: pd.DataFrame) -> list[str]:
+    """Each row's method and learner, and its selector if the table has several."""
+    factors = ["method", "learner", *(["selector"] if len(set(table["selector"]) - {""}) > 1 else [])]
+    return [
+        " · ".join(title_of(factor, level) for factor, level in zip(factors, levels, strict=True) if level)
+        for levels in table[factors].to_numpy()
+    ]
+
+
+def readable(table: pd.DataFrame) -> pd.DataFrame:
+    """The table with titles in place of the names of its factors and levels."""
+    titled = {
+        factor: [title_of(factor, level) if level else "" for level in table[factor].tolist()]
+        for factor in FACTORS
+        if factor in table
+    }
+    return table.assign(**titled).rename(columns=FACTORS)
+
+
+def mid_sentence(title: str) -> str:
+    return title[0].lower() + title[1:]
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(parts: Iterable[str]) -> str:
+    *first, last = parts
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def signed(change: float) -> str:
+    """With three decimals, or as many as it takes not to read as nothing."""
+    decimals = next((places for places in range(3, 7) if round(change, places)), None)
+    return f"{change:+.{decimals}f}".replace("-", "−") if decimals else "0.000"
+
+
+def p_text(p_value: float) -> str:
+    """Never rounded across the significance level."""
+    if p_value < 0.001:
+        return "p < 0.001"
+    digits = next(n for n in range(2, 18) if (float(f"{p_value:.{n}g}") < ALPHA) == (p_value < ALPHA))
+    return f"p = {p_value:.{digits}g}"

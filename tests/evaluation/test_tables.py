@@ -1,0 +1,49 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import f1_score
+
+from lego_core.evaluation.measures import THESIS_MEASURES, evaluate_labels
+from lego_core.evaluation.tables import labels_table, measures_table, pooled_labels, thesis_tables
+from lego_core.evaluation.wording import title_of
+from tests.evaluation.made_up import measures_of
+
+
+def test_the_tables_have_the_thesiss_form():
+    def effect(cell):
+        good = {"O": 0, "L": 0.1, "S": -0.1}[cell.attributes] + 0.1 * (cell.learner == "logistic")
+        return (good + 0.1 * (cell.method == "cc")) * (-1 if cell.measure == "ranking_loss" else 1)
+
+    classifiers = [(m, learner) for m in ("br", "cc") for learner in ("tree", "logistic", "forest")]
+    measures = measures_of(effect, "AB", 2, "OSL", ("random", "diverse"), classifiers, THESIS_MEASURES)
+    selectors, sets, learners, methods = thesis_tables(measures)
+    assert selectors.table["Cases"].tolist() == [60] and "Both (L)" in selectors.cases_text
+    assert sets.table.iloc[0, :6].tolist() == ["All", 2, "<", 1, ">", 3]
+    assert sets.table["Cases"].tolist() == [120, 80, *[40] * 3, *[24] * 5, *[60] * 4]
+    assert learners.table.columns[1] == title_of("learner", "logistic")
+    assert methods.table["Over"][6] == f"{title_of('learner', 'logistic')}: all" and len(methods.table) == 12
+    assert methods.table.iloc[0, :4].tolist() == ["All", 1, ">", 2]
+
+
+def test_a_run_with_nothing_to_compare_has_no_rank_table():
+    assert thesis_tables(measures_of(sets="O", names=THESIS_MEASURES)) == []
+
+
+def test_the_measures_table_gives_mean_and_spread():
+    table = measures_table(measures_of(lambda cell: cell.fold / 10, folds=3, noise=0), ["micro_f1"])
+    assert table["Attribute set"].tolist() == ["Original (O)", "Descriptions (S)", "Both (L)"]
+    assert table[["Folds", "Micro F1", "Micro F1 SD"]].iloc[0].tolist() == pytest.approx([3, 0.7, 0.1])
+
+
+def test_labels_are_pooled_as_if_all_folds_were_one():
+    truth, said = np.random.default_rng(0).random((2, 40, 3)) < [0.1, 0.6, 0.3]
+    rows = [
+        (fold, "O", "", "br", "tree", label, name, value)
+        for fold in range(8)
+        for name, values in evaluate_labels(truth[fold::8], said[fold::8], said[fold::8]).items()
+        for label, value in zip("abc", values, strict=True)
+    ]
+    columns = ["fold", "attributes", "selector", "method", "learner", "label", "measure", "value"]
+    table = labels_table(pooled_labels(pd.DataFrame(rows, columns=columns)))
+    assert table["Label"].tolist() == ["b", "c", "a"]
+    np.testing.assert_allclose(table["F1"], f1_score(truth, said, average=None)[[1, 2, 0]])
