@@ -1,0 +1,233 @@
+"""A trained model and its file: a skops archive with a description and a checksum. See docs/models.md."""
+
+import hashlib
+import io
+import json
+import warnings
+import zipfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import sklearn
+from sklearn.exceptions import InconsistentVersionWarning
+from sklearn.tree import DecisionTreeClassifier
+
+from lego_core import __version__, workspace
+from lego_core.classifiers import MultiLabelMethod, Prediction, saved_types
+from lego_core.data.dataset import Dataset
+from lego_core.data.frames import as_numbers, kind_of
+from lego_core.errors import LegoError
+from lego_core.mining.description import Description
+from lego_core.model import LegoClassifier, attribute_set
+
+VERSION = 1
+SUFFIX = ".skops"
+MOST_BYTES = 4_000_000_000  # unpacked
+_RECORD, _CHECKSUM, _SCHEMA = "model.json", "checksum.txt", "schema.json"
+_PROBE_ROWS = 12
+# skops alone would also trust every scikit-learn estimator, and NumPy's and SciPy's functions.
+_LOADERS = {f"{kind}Node" for kind in ("Object", "Dict", "List", "Tuple", "Json", "Type", "NdArray", "Tree")}
+_TYPES = {
+    *saved_types(),
+    *(f"builtins.{name}" for name in ("dict", "list", "tuple", "str", "int")),
+    *(f"numpy.{name}" for name in ("ndarray", "bool", "int32", "int64", "float32", "float64")),
+    "sklearn.linear_model._logistic.LogisticRegression",
+    "sklearn.ensemble._forest.RandomForestClassifier",
+    "sklearn.tree._classes.DecisionTreeClassifier",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    classifier: MultiLabelMethod
+    descriptions: list[Description]
+    attributes: str  # the attribute set: O, S or L
+    kinds: dict[str, str]  # of every training attribute, in order
+    about: dict[str, Any]  # dataset, rows, method, learner, selector, created, versions
+    probe: dict[str, list]  # made-up rows, on which a loaded model must score as the saved one did
+
+    @property
+    def labels(self) -> list[str]:
+        return list(self.classifier.label_names_)
+
+    @property
+    def needs(self) -> dict[str, str]:
+        """The columns that a file must have. With descriptions alone, only those that they mention."""
+        mentioned = {name for description in self.descriptions for name in description.attributes}
+        return {
+            name: kind for name, kind in self.kinds.items() if self.attributes != "S" or name in mentioned
+        }
+
+    def classify(self, X: pd.DataFrame) -> Prediction:
+        if missing := [name for name in self.needs if name not in X.columns]:
+            raise LegoError(f"The data lacks columns that the model needs: {', '.join(map(repr, missing))}.")
+        return self.classifier.classify(
+            attribute_set(X.reindex(columns=list(self.kinds)), self.descriptions, self.attributes)
+        )
+
+    def _probe_scores(self) -> np.ndarray:
+        columns = {
+            name: pd.to_datetime(values, unit="s") if self.kinds[name] == "date" else values
+            for name, values in self.probe.items()
+        }
+        return self.classify(pd.DataFrame(columns)).scores
+
+
+def fit_model(dataset: Dataset, classifier: LegoClassifier) -> Model:
+    """Mine, select and train on all the dataset's rows."""
+    classifier.fit(dataset.X, dataset.Y)
+    named = isinstance(classifier.method, str)
+    has_learner = named and "learner" in classifier.classifier_.get_params()
+    rng = np.random.default_rng(0)
+    return Model(
+        classifier.classifier_,
+        classifier.features_.descriptions_,
+        classifier.attributes,
+        {name: kind_of(column) for name, column in dataset.X.items()},
+        {
+            "dataset": dataset.name,
+            "rows": len(dataset.X),
+            "method": classifier.method if named else type(classifier.method).__name__,
+            "learner": str(classifier.learner) if has_learner else "",
+            "selector": "" if classifier.attributes == "O" else classifier.selector,
+            "created": datetime.now(UTC).date().isoformat(),
+            "versions": f"Multi-label LeGo {__version__} and scikit-learn {sklearn.__version__}",
+        },
+        {name: _made_up(column, rng) for name, column in dataset.X.items()},
+    )
+
+
+def _made_up(column: pd.Series, rng: np.random.Generator) -> list:
+    """Values like the column's, which give none of its rows away."""
+    if kind_of(column) == "nominal":
+        common = column.value_counts().index[:5].tolist() or [None]
+        return [common[index] for index in rng.integers(len(common), size=_PROBE_ROWS)]
+    numbers = as_numbers(column)
+    known = numbers[np.isfinite(numbers)]
+    low, high = np.quantile(known, [0.05, 0.95]) if known.size else (0, 1)
+    return rng.uniform(low, high, _PROBE_ROWS).tolist()
+
+
+def to_bytes(model: Model) -> bytes:
+    import skops.io  # takes a second, which only saving and loading should pay
+
+    content = io.BytesIO(skops.io.dumps(model.classifier, compression=zipfile.ZIP_DEFLATED, compresslevel=1))
+    record = {
+        "about": model.about,
+        "attribute_set": model.attributes,
+        "attributes": model.kinds,
+        "labels": model.labels,
+        "descriptions": [description.to_record() for description in model.descriptions],
+        "probe": model.probe,
+        "probe_scores": model._probe_scores().tolist(),
+    }
+    with zipfile.ZipFile(content, "a", zipfile.ZIP_DEFLATED) as archive:
+        _check_contents(archive, "This model")
+        archive.writestr(_RECORD, workspace.encode_record("model", VERSION, record))
+        archive.writestr(_CHECKSUM, _checksum(archive))
+    return content.getvalue()
+
+
+def from_bytes(content: bytes, source: str = "This file") -> Model:
+    """The model, once its checksum, its types, its trees and its scores on the probe have been checked."""
+    import skops.io
+
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            _check_size(archive, source)
+            record = workspace.decode_record(archive.read(_RECORD), "model", VERSION, source)
+            if archive.read(_CHECKSUM) != _checksum(archive):
+                raise ValueError("changed since it was saved")
+            _check_contents(archive, source)
+        with warnings.catch_warnings(action="ignore", category=InconsistentVersionWarning):
+            classifier = skops.io.loads(content, trusted=sorted(_TYPES))
+        _check_trees(classifier)
+        model = Model(
+            classifier,
+            [Description.from_record(fields) for fields in record["descriptions"]],
+            record["attribute_set"],
+            dict(record["attributes"]),
+            {
+                name: str(record["about"][name])
+                for name in ("dataset", "method", "learner", "selector", "created", "versions")
+            }
+            | {"rows": int(record["about"]["rows"])},
+            record["probe"],
+        )
+    except LegoError:
+        raise
+    except Exception as error:  # zipfile, JSON, NumPy and skops each fail in their own ways
+        raise LegoError(
+            f"{source} is damaged, or is not a Multi-label LeGo model file. Save or download it again."
+        ) from error
+    try:
+        np.testing.assert_allclose(model._probe_scores(), record["probe_scores"], rtol=0, atol=1e-6)
+    except Exception as error:
+        raise LegoError(
+            f"{source} no longer gives the scores that it gave when it was saved, with "
+            f"{model.about['versions']}. Open it with those versions, or fit the model again."
+        ) from error
+    return model
+
+
+def _checksum(archive: zipfile.ZipFile) -> bytes:
+    digest = hashlib.sha256()
+    for name in sorted(set(archive.namelist()) - {_CHECKSUM}):
+        digest.update(name.encode() + hashlib.sha256(archive.read(name)).digest())
+    return digest.hexdigest().encode()
+
+
+def _check_size(archive: zipfile.ZipFile, source: str) -> None:
+    if sum(entry.file_size for entry in archive.infolist()) > MOST_BYTES:
+        raise LegoError(f"{source} takes more than the {MOST_BYTES / 1e9:g} GB that a model file may hold.")
+
+
+def _check_contents(archive: zipfile.ZipFile, source: str) -> None:
+    """Refuse any type that no method with a named learner has, before anything is built."""
+    _check_size(archive, source)
+    for node in _parts(json.loads(archive.read(_SCHEMA))):
+        if isinstance(node, dict) and "__loader__" in node:
+            name = f"{node['__module__']}.{node['__class__']}"
+            if name not in _TYPES or node["__loader__"] not in _LOADERS:
+                raise LegoError(
+                    f"{source} holds a {name[:80]}, which a model file may not. "
+                    "Only the built-in methods and learners can be saved and opened."
+                )
+
+
+def _check_trees(classifier: MultiLabelMethod) -> None:
+    """scikit-learn follows a tree's indices unchecked, so a wrong one would crash the process."""
+    for part in _parts(classifier):
+        if isinstance(part, DecisionTreeClassifier) and hasattr(part, "tree_"):
+            tree = part.tree_
+            if not 0 < tree.node_count == tree.capacity:
+                raise ValueError("a tree miscounts its nodes")
+            inner = np.flatnonzero(tree.children_left != -1)
+            children = np.stack([tree.children_left[inner], tree.children_right[inner]])
+            in_tree = ((inner < children) & (children < tree.node_count)).all()
+            if (
+                not in_tree
+                or not ((tree.feature[inner] >= 0) & (tree.feature[inner] < part.n_features_in_)).all()
+            ):
+                raise ValueError("a tree points outside itself")
+
+
+def _parts(whole: object) -> Iterator[Any]:
+    """The containers and objects inside `whole`, each once."""
+    waiting, seen = [whole], set()
+    while waiting:
+        part: Any = waiting.pop()
+        if isinstance(part, str | int | float) or id(part) in seen:
+            continue
+        seen.add(id(part))
+        yield part
+        if isinstance(part, list | tuple):
+            waiting.extend(part)
+        elif isinstance(part, np.ndarray):
+            waiting.extend(part.flat if part.dtype == object else ())
+        else:
+            waiting.extend((part if isinstance(part, dict) else getattr(part, "__dict__", {})).values())
