@@ -1,1 +1,48 @@
 import streamlit as st
+
+from lego_core.ui import searches
+from lego_core.ui.datasets import require_dataset
+from lego_core.ui.inspection import header, numbers, rows, structure
+from lego_core.ui.rule_editor import show_editor
+from lego_core.ui.text import empty_state, plain
+
+top = st.container(horizontal=True, vertical_alignment="center")
+top.title("Inspect", anchor=False)
+st.caption("How do the labels depend on each other in one subgroup, and how in all rows?")
+dataset = require_dataset()
+search = searches.current_search(dataset)
+if search is None or not len(result := searches.open_search(dataset, search)[0]):
+    empty_state(
+        "There is no description to inspect yet. A search usually takes a second.", "mine", "Mine the data"
+    )
+
+rule = header.own_rule(result)
+description = result.descriptions[header.current_rank(result) - 1] if rule is None else rule
+with top:
+    header.show_navigation(search, result, edited=rule is not None)
+st.header(plain(description), anchor=False)
+with st.container(horizontal=True, vertical_alignment="center"):
+    editing = st.toggle("Edit the description", key="editing", value=rule is not None and not rule.conditions)
+    header.show_star_and_note(dataset, description)
+if editing:
+    with st.container(border=True):
+        show_editor(dataset.X, description)
+
+subgroup = result[header.current_rank(result) - 1] if rule is None else result.evaluate(rule)
+header.show_summary(result, subgroup, edited=rule is not None)
+
+key = f"{dataset.fingerprint}-{search}"
+views = {
+    "Networks": lambda: structure.show_networks(dataset.Y, result, subgroup),
+    "Quality": lambda: numbers.show_quality(dataset.Y, result, subgroup),
+    "Stability": lambda: structure.show_stability(result, subgroup, key + searches.as_rule(description)),
+    "Rows": lambda: rows.show_rows(dataset, subgroup),
+    "What if": lambda: numbers.show_what_if(dataset.Y, result, subgroup, key),
+    "Compare": lambda: structure.show_comparison(result, subgroup, header.listed_ranks(search, result)),
+    "Export": lambda: rows.show_exports(dataset, result, subgroup),
+}
+tabs = st.tabs(list(views), key="question", bind="query-params", on_change="rerun")
+for tab, show in zip(tabs, views.values(), strict=True):
+    if tab.open:
+        with tab:
+            show()

@@ -1,1 +1,68 @@
 import streamlit as st
+
+from lego_core.mining import store
+from lego_core.mining.description import Description
+from lego_core.networks.learning import MAX_LABELS
+from lego_core.ui import address, findings, searches
+from lego_core.ui.datasets import require_dataset
+from lego_core.ui.mining_settings import settings_form
+from lego_core.ui.text import plain
+
+st.title("Mine", anchor=False)
+intro = st.empty()
+intro.caption("Find the subgroups in which the labels depend on each other unusually.")
+dataset = require_dataset()
+name = plain(dataset.name) + (" (generated data)" if dataset.generated else "")
+intro.caption(f"Find the subgroups of **{name}** in which the labels depend on each other unusually.")
+
+saved, shown = store.saved_searches(dataset), address.recall("search")
+defaults = saved.get(shown or next(iter(saved), ""))
+with st.container(border=True):
+    form, actions = st.columns([5, 1], gap="medium")
+    with form:
+        settings = settings_form(f"mine-{dataset.fingerprint}-{defaults}", defaults, list(dataset.Y.columns))
+    if actions.button("Mine", type="primary", icon=":material/search:", width="stretch"):
+        searches.start_search(dataset, settings)
+    if dataset.Y.shape[1] > MAX_LABELS and settings.labels is None:
+        st.caption(
+            f"The networks span the {MAX_LABELS} most frequent of the {dataset.Y.shape[1]} labels. Pick "
+            "others under More settings."
+        )
+
+search = searches.current_search(dataset)
+if search is None:
+    st.info("Press **Mine** to search. The settings start at those of the thesis that introduced the method.")
+    st.stop()
+if earlier := {str(other): key for key, other in saved.items() if key != search}:
+    reopened = actions.menu_button(
+        "Earlier searches", list(earlier), icon=":material/history:", width="stretch"
+    )
+    if reopened:
+        address.remember(search=earlier[reopened])
+        st.rerun()
+if actions.button("Write your own", icon=":material/edit:", width="stretch"):
+    searches.inspect(description=Description())
+
+result, table = searches.open_search(dataset, search)
+if not len(result):
+    st.warning("No condition selects a share of the rows within this coverage. Widen it, and mine again.")
+    st.stop()
+verdict = st.container()
+listing, starred, confirmation = st.tabs(
+    ["Descriptions", "Stars and notes", "Confirm on held-out rows"],
+    key="view",
+    bind="query-params",
+    on_change="rerun",
+)
+if listing.open:
+    with listing:
+        findings.show_descriptions(search, result, table)
+if starred.open:
+    with starred:
+        findings.show_notes(dataset, result)
+if confirmation.open:
+    with confirmation:
+        findings.show_confirmation(dataset, search, result)
+# Last, so that the results are on screen before the test takes the cores.
+with verdict:
+    searches.show_noise_test(dataset, search, result)

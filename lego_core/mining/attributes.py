@@ -40,7 +40,7 @@ class RankedAttributes:
             hashes = hashes * 6364136223846793005 + codes
         return np.lexsort([set_of_row, hashes])
 
-    def rows_of(self, rule: np.ndarray) -> np.ndarray:
+    def covers(self, rule: np.ndarray) -> np.ndarray:
         mask = np.ones(self.codes.shape[1], dtype=bool)
         for attribute, operator, code, _ in rule[rule[:, 0] != UNUSED]:
             codes = self.codes[attribute]
@@ -49,7 +49,7 @@ class RankedAttributes:
             else:
                 compare = (np.less_equal, np.greater, np.equal, np.not_equal)[operator]
                 mask &= compare(codes, code) & (codes > 0)
-        return np.flatnonzero(mask)
+        return mask
 
     def describe(self, rules: np.ndarray) -> list[Description]:
         used = rules[:, :, 0] != UNUSED

@@ -8,10 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lego_core.mining import kernels
+from lego_core.mining import kernels, overlap
 from lego_core.mining.attributes import UNUSED, RankedAttributes
 from lego_core.mining.kernels import ABOVE, COVER, EQUAL, ROWS
-from lego_core.mining.overlap import pick_diverse
 from lego_core.mining.quality import assess
 from lego_core.mining.settings import MiningSettings
 from lego_core.networks.learning import NetworkLearner
@@ -81,7 +80,7 @@ class BeamSearch:
         for depth in range(1, settings.depth + 1):
             tasks = []
             for rule in beam:
-                rows = self.attributes.rows_of(rule)
+                rows = np.flatnonzero(self.attributes.covers(rule))
                 step = min(math.ceil(columns * len(beam) / threads / 2), _SORTED_ROWS // len(rows) + 1)
                 tasks += [(rule, rows, a, min(a + step, columns)) for a in range(0, columns, step)]
             parts = []
@@ -102,12 +101,13 @@ class BeamSearch:
         return max(level.scored.quality.max(initial=-np.inf) for level in self.levels(progress=progress))
 
     def _choose(self, ranked: Candidates) -> Candidates:
+        """The next beam. A diverse one passes over near-duplicates of its better members."""
         width = self.settings.width
-        if not self.settings.diverse or len(ranked.rules) <= width:
-            return ranked.take(slice(width))
-        pool = ranked.take(slice(_DIVERSE_POOL * width))
-        rows = [self.attributes.rows_of(rule).astype(np.int32) for rule in pool.rules]
-        return pool.take(np.array(pick_diverse(rows, pool.quality, width, len(self.set_of_row))))
+        if self.settings.diverse and len(ranked.rules):
+            pool = ranked.rules[: _DIVERSE_POOL * width]
+            bits = np.concatenate([overlap.pack(self.attributes.covers(rule)[:, None]) for rule in pool])
+            ranked = ranked.take(np.unique(overlap.fold(bits)))
+        return ranked.take(slice(width))
 
     def _refine(self, row_keys: np.ndarray, task: tuple[np.ndarray, np.ndarray, int, int]) -> Candidates:
         rule, rows, first, last = task

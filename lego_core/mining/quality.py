@@ -7,7 +7,7 @@ from lego_core.networks.kernels import SCALE
 from lego_core.networks.learning import NetworkLearner
 
 
-def size_weight(rows: np.ndarray | int, total: int) -> np.ndarray:
+def size_weight(rows: np.ndarray | float, total: int) -> np.ndarray:
     """The square root of the entropy, in bits, of the split into subgroup and rest."""
     return np.sqrt((entr(rows / total) + entr((total - rows) / total)) / np.log(2))
 

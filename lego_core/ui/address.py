@@ -2,8 +2,10 @@
 
 import streamlit as st
 
-# The dataset, the search on it, the description's rank in that search, and the experiment run.
-_NAMES = ("data", "search", "rank", "run")
+# The dataset, the search on it, a rank in that search, a rule of the user's own, and the experiment run.
+_NAMES = ("data", "search", "rank", "rule", "run")
+# What loses its meaning when another part changes.
+_DEPENDENTS = {"data": ("search", "rank", "rule"), "search": ("rank", "rule"), "rank": ("rule",)}
 
 
 def _kept() -> dict[str, str]:
@@ -25,7 +27,9 @@ def recall(name: str) -> str | None:
 
 def remember(**values: object) -> None:
     """Set parts of the address; None clears one."""
-    for name, value in values.items():
+    changed = [name for name, value in values.items() if recall(name) != (value and str(value))]
+    outdated = dict.fromkeys(dependent for name in changed for dependent in _DEPENDENTS.get(name, ()))
+    for name, value in (outdated | values).items():
         if value is None:
             _kept().pop(name, None)
             st.query_params.pop(name, None)

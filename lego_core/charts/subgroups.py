@@ -1,0 +1,146 @@
+"""Charts of a search's descriptions, and of the rows of one."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from lego_core.charts.style import FAINT, GREY, HEAT, ORANGE, TEAL, as_text, new_figure, shorten
+from lego_core.data.frames import as_numbers, kind_of
+from lego_core.mining.description import Condition, nominal_codes
+from lego_core.mining.noise import ALPHA, noise_level
+from lego_core.mining.quality import size_weight
+from lego_core.mining.result import MiningResult
+
+_SVG_POINTS = 1500  # more than this draw too slowly without WebGL
+_CATEGORIES = 20
+
+
+def coverage_figure(result: MiningResult, table: pd.DataFrame, against: str = "distance") -> go.Figure:
+    """Rows of `result.to_frame()`, coverage against `distance` or `quality`. Points carry their rank."""
+    figure = new_figure(
+        400,
+        xaxis={"title": "Coverage (share of the rows)", "tickformat": ".0%"},
+        yaxis={"title": "Edit distance to the global network" if against == "distance" else "Quality"},
+        showlegend="p_value" in table,
+        hovermode="closest",
+    )
+    groups = [("descriptions", table, TEAL, "circle")]
+    if "p_value" in table:
+        stands = table["p_value"] <= ALPHA
+        groups = [
+            ("within noise", table[~stands], GREY, "circle-open"),
+            ("stands out", table[stands], TEAL, "circle"),
+        ]
+    for name, part, colour, symbol in groups:
+        figure.add_trace(
+            (go.Scattergl if len(table) > _SVG_POINTS else go.Scatter)(
+                x=part["coverage"],
+                y=part[against],
+                customdata=part["rank"].tolist(),
+                hovertext=np.array([as_text(text) for text in part["description"].tolist()], dtype=object),
+                hovertemplate="<b>%{customdata}</b> %{hovertext}<extra></extra>",
+                mode="markers",
+                marker={"color": colour, "symbol": symbol, "size": 6 if len(part) > 200 else 10},
+                name=name,
+            )
+        )
+    level = None if result.shuffled_bests is None else noise_level(result.shuffled_bests)
+    # The dependence shift is no function of coverage and distance, so that plane has no line for it.
+    if level is not None and len(table) and (against == "quality" or result.settings.quality != "shift"):
+        coverage = np.linspace(table["coverage"].min(), table["coverage"].max(), 60)
+        weighted = against == "distance" and result.settings.quality == "weed"
+        reach = level / (size_weight(coverage, 1) if weighted else np.ones_like(coverage))
+        line = {"color": ORANGE, "dash": "dash"}
+        figure.add_scatter(
+            x=coverage, y=reach, mode="lines", line=line, name="what noise reaches", hoverinfo="skip"
+        )
+    return figure
+
+
+def overlap_figure(overlaps: np.ndarray, ranks: Sequence[int]) -> go.Figure:
+    axis = {"type": "category", "title": "Rank", "showgrid": False}
+    return new_figure(400, xaxis=axis, yaxis={**axis, "autorange": "reversed"}).add_heatmap(
+        z=overlaps,
+        x=list(ranks),
+        y=list(ranks),
+        zmin=0,
+        zmax=1,
+        colorscale=HEAT,
+        showscale=False,
+        texttemplate="%{z:.0%}",
+        hovertemplate="Ranks %{y} and %{x} share %{z:.0%} of their rows<extra></extra>",
+        xgap=2,
+        ygap=2,
+    )
+
+
+def shares_figure(shares: pd.DataFrame, title: str) -> go.Figure:
+    """Two shares for each label in the index: the first column filled, the second hollow."""
+    places = np.arange(len(shares))
+    names = [as_text(shorten(label)) for label in shares.index]
+    figure = new_figure(
+        110 + len(shares) * (28 if len(shares) <= 20 else 18),
+        xaxis={"title": title, "tickformat": ".0%", "range": [-0.03, 1.03]},
+        yaxis={"tickvals": places, "ticktext": names, "range": [len(shares) - 0.5, -0.5], "zeroline": False},
+    )
+    gaps = np.column_stack([shares, np.full(len(shares), np.nan)]).ravel()
+    figure.add_scatter(
+        x=gaps,
+        y=places.repeat(3),
+        mode="lines",
+        line={"color": FAINT, "width": 4},
+        hoverinfo="skip",
+        showlegend=False,
+    )
+    for (name, values), colour, symbol in zip(
+        shares.items(), (TEAL, ORANGE), ("circle", "diamond-open"), strict=True
+    ):
+        marker = {"color": colour, "symbol": symbol, "size": 11, "line": {"width": 2, "color": colour}}
+        figure.add_scatter(
+            x=values, y=places, mode="markers", marker=marker, name=name, hovertemplate="%{x:.1%}"
+        )
+    return figure
+
+
+def condition_figure(column: pd.Series, conditions: Sequence[Condition], mask: np.ndarray) -> go.Figure:
+    """An attribute's histogram, with the subgroup's rows and its thresholds."""
+    figure = new_figure(
+        280,
+        barmode="stack",
+        bargap=0.05,
+        xaxis={"title": as_text(shorten(str(column.name), 50))},
+        yaxis={"title": "Rows"},
+    )
+    parts: Mapping[str, np.ndarray] = {"in the subgroup": mask, "other rows": ~mask}
+    if kind_of(column) == "nominal":
+        codes, levels = nominal_codes(column)
+        inside, outside = (np.bincount(codes[part], minlength=len(levels) + 1) for part in parts.values())
+        shown = np.sort(np.lexsort([-outside, -inside])[:_CATEGORIES])
+        shown = shown[(inside + outside)[shown] > 0]
+        counts, centres = [inside[shown], outside[shown]], np.arange(len(shown))
+        names = [as_text(shorten(levels[code - 1])) if code else "(missing)" for code in shown]
+        figure.update_xaxes(tickvals=centres, ticktext=names)
+    else:
+        # A date axis takes milliseconds.
+        unit, axis = (1000, "date") if kind_of(column) == "date" else (1, "linear")
+        values = as_numbers(column) * unit
+        finite = np.isfinite(values)
+        edges = np.histogram_bin_edges(values[finite], min(40, max(1, column.nunique())))
+        counts, centres = (
+            [np.histogram(values[finite & part], edges)[0] for part in parts.values()],
+            (edges[1:] + edges[:-1]) / 2,
+        )
+        figure.update_xaxes(type=axis)
+        for condition in conditions:
+            if isinstance(condition.value, int | float) and np.isfinite(condition.value):
+                line = {"color": ORANGE, "dash": "dash", "width": 2}
+                name = as_text(f"{condition.operator} {condition.printed_value}")
+                top = (counts[0] + counts[1]).max()
+                figure.add_scatter(
+                    x=[condition.value * unit] * 2, y=[0, top], mode="lines", line=line, name=name
+                )
+    for name, heights, colour in zip(parts, counts, (TEAL, FAINT), strict=True):
+        figure.add_bar(x=centres, y=heights, name=name, marker_color=colour, hovertemplate="%{y} rows")
+    return figure.update_layout(legend={"traceorder": "normal"})

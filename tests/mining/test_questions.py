@@ -1,0 +1,50 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.spatial.distance import pdist, squareform
+from scipy.stats.contingency import odds_ratio
+
+import lego_core as lego
+from lego_core.data.teaching.tidepools import tidepools
+from lego_core.mining.evidence import Association
+from tests.mining.twins import mixed_table
+
+
+def test_near_duplicates_fold_under_the_best_leader_that_they_overlap():
+    X, Y = mixed_table(2, rows=150)
+    result = lego.mine(X, Y)
+    overlaps = 1 - squareform(pdist(result.covers(X).T, "jaccard"))
+    leaders, expected = [], []
+    for i in range(len(result)):
+        expected.append(next((j for j in leaders if overlaps[i, j] >= 0.5 - 1e-12), i))
+        leaders += [i] * (expected[-1] == i)
+    assert result.leaders.tolist() == expected
+    assert 1 < len(result.findings) == len(leaders) < len(result)
+    assert result.overlaps(range(20)) == pytest.approx(overlaps[:20, :20])
+
+
+def test_stability_agrees_with_resampling_the_rows():
+    data = tidepools()
+    subgroup = lego.mine(data.X, data.Y)[0]
+    shares, random = lego.link_stability(subgroup, 400), np.random.default_rng(1)
+    rows = np.flatnonzero(subgroup.mask)
+    skeletons = [subgroup.learner.network(random.choice(rows, len(rows))).skeleton for _ in range(400)]
+    for pair in set(shares).union(*skeletons):
+        assert shares.get(pair, 0) == pytest.approx(np.mean([pair in found for found in skeletons]), abs=0.12)
+    assert shares["barnacle", "whelk"] > 0.95
+
+
+def test_odds_ratios_agree_with_scipy():
+    Y = mixed_table(0, rows=300)[1]
+    association = Association.between(Y, "y0", "y2")
+    assert np.array_equal(association.table, pd.crosstab(Y["y0"], Y["y2"]).iloc[::-1, ::-1])
+    expected = odds_ratio(association.table, kind="sample")
+    assert association.odds_ratio == pytest.approx((expected.statistic, *expected.confidence_interval()))
+    assert Association(np.array([[4, 0], [0, 4]])).odds_ratio[0] == 81
+    assert Association(np.array([[0, 0], [3, 4]])).odds_ratio is None
+
+
+def test_a_rule_without_rows_is_refused():
+    result = lego.mine(*mixed_table(0))
+    with pytest.raises(lego.LegoError, match="No row"):
+        result.evaluate(lego.Description((lego.Condition("ties", ">", 99),)))
