@@ -22,3 +22,15 @@ def datasets():
     if not folder or not Path(folder).is_dir():
         pytest.skip("needs the public benchmarks: set LEGO_DATA_DIR to their folder")
     return Path(folder)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail any test that would be skipped")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--no-skips"):
+        report.outcome, report.longrepr = "failed", f"skipped under --no-skips: {report.longrepr}"
+    return report

@@ -1,3 +1,5 @@
+from itertools import combinations, starmap
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -6,6 +8,8 @@ import scipy.sparse
 import lego_core as lego
 from lego_core.data.teaching.tidepools import planted, tidepools
 from lego_core.mining import beam
+from lego_core.mining.search import prepare
+from lego_core.networks.learning import NetworkLearner
 from tests.mining import twins
 from tests.planted import planted_table
 
@@ -85,11 +89,19 @@ def test_shift_recovers_planted_subgroups():
     assert np.mean(hits) >= 0.95
 
 
-def test_a_diverse_beam_refines_other_rows():
+def test_a_diverse_beam_holds_no_near_duplicates():
     X, Y, _ = planted_table(3, rows=600)
-    X = X.join(X.add_suffix("_echo") + np.random.default_rng(0).normal(0, 0.01, X.shape))
-    plain, diverse = (lego.mine(X, Y, quality="shift", diverse=flag) for flag in (False, True))
-    assert len(diverse.findings) > len(plain.findings)
+
+    def first_beam(diverse):
+        search = prepare(X, NetworkLearner(Y), lego.MiningSettings(quality="shift", diverse=diverse))
+        return [rule.covers(X) for rule in search.attributes.describe(next(search.levels()).beam.rules)]
+
+    plain, diverse = first_beam(False), first_beam(True)
+    assert len(plain) == len(diverse) == 10
+    assert np.array_equal(plain[0], diverse[0])
+    assert (
+        max(starmap(jaccard, combinations(diverse, 2))) < 0.5 < max(starmap(jaccard, combinations(plain, 2)))
+    )
 
 
 def test_arrays_and_sparse_matrices_are_mined_as_frames_are():

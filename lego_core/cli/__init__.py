@@ -1,0 +1,33 @@
+"""The `lego` command. Commands import the core inside their bodies, so that `--help` is instant."""
+
+import sys
+
+import typer
+
+from lego_core.cli import data, experiments, mining, models, server
+from lego_core.errors import LegoError
+
+app = typer.Typer(
+    help="Mine exceptional label networks, and classify with their descriptions.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(server.app)
+for command in (
+    data.info,
+    mining.mine,
+    experiments.run,
+    experiments.results,
+    models.fit,
+    models.predict,
+):
+    app.command()(command)
+
+
+def main() -> None:
+    try:
+        app(prog_name="lego")
+    except (LegoError, OSError) as error:
+        typer.echo(f"Error: {error}", err=True)
+        sys.exit(1)
