@@ -1,8 +1,9 @@
 """A multi-label dataset in memory."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -20,6 +21,8 @@ class Dataset:
     about: str = ""
     credit: str = ""
     generated: bool = False
+    set_aside: dict[str, str] = field(default_factory=dict)  # the file's unused columns, each with the reason
+    settings: dict[str, Any] = field(default_factory=dict)  # the reading options that it was imported with
 
     @cached_property
     def fingerprint(self) -> str:

@@ -1,0 +1,98 @@
+"""Files in memory, whether uploaded or on disk, and what compressed ones hold."""
+
+import bz2
+import gzip
+import io
+import lzma
+import zipfile
+import zlib
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+
+import charset_normalizer
+
+from lego_core.data import limits
+from lego_core.errors import LegoError
+
+_DAMAGED = (OSError, EOFError, ValueError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+_WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "META-INF/manifest.xml"}
+_CHUNK = 1 << 24
+
+
+@dataclass(frozen=True)
+class File:
+    name: str
+    content: bytes
+
+    @property
+    def suffix(self) -> str:
+        return PurePosixPath(self.name).suffix.lower()
+
+    @property
+    def stem(self) -> str:
+        return PurePosixPath(self.name).stem
+
+    @cached_property
+    def text(self) -> str:
+        """The content with every line ending in \\n."""
+        encodings = ["utf_8", "utf_16", "cp1252"]
+        match = charset_normalizer.from_bytes(self.content, cp_isolation=encodings, threshold=100).best()
+        text = "\0" if match is None else str(match)
+        if "\0" in text:
+            raise LegoError(
+                f"{self.name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV UTF-8."
+            )
+        return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def read_file(path: str | Path) -> File:
+    path = Path(path).expanduser()
+    try:
+        if not path.is_file():
+            raise LegoError(f"There is no file {path}. Check the path.")
+        limits.check_bytes(path.name, path.stat().st_size)
+        return File(path.name, path.read_bytes())
+    except OSError as error:
+        raise LegoError(f"{path} cannot be read: {error.strerror}.") from error
+
+
+def unpack(file: File, limit: int | None = None) -> list[File]:
+    """The files in a gz, bz2 or zip archive. Any other file, a workbook too, stands for itself."""
+    limit = limit or limits.MAX_UNPACKED_BYTES
+    try:
+        if file.content.startswith(b"\x1f\x8b"):
+            return [_inflate(file, gzip.GzipFile(fileobj=io.BytesIO(file.content)), limit)]
+        if file.content.startswith(b"BZh") and file.content[4:10] == b"1AY&SY":
+            return [_inflate(file, bz2.BZ2File(io.BytesIO(file.content)), limit)]
+        if file.content.startswith(b"PK\x03\x04"):
+            return _unzip(file, limit)
+    except LegoError:
+        raise
+    except _DAMAGED as error:
+        raise LegoError(
+            f"{file.name} cannot be unpacked: it is damaged, cut short or locked by a password. "
+            "Save or download it again."
+        ) from error
+    return [file]
+
+
+def _inflate(file: File, stream: io.BufferedIOBase, limit: int) -> File:
+    size = 0
+    while chunk := stream.read(_CHUNK):  # counted first, so that a refused file takes no memory
+        size += len(chunk)
+        limits.check_bytes(file.name, size, limit)
+    stream.seek(0)
+    return File(file.stem if file.suffix in (".gz", ".bz2") else file.name, stream.read())
+
+
+def _unzip(file: File, limit: int) -> list[File]:
+    with zipfile.ZipFile(io.BytesIO(file.content)) as archive:
+        limits.check_bytes(file.name, sum(entry.file_size for entry in archive.infolist()), limit)
+        if _WORKBOOK_PARTS.intersection(archive.namelist()):
+            return [file]
+        return [
+            File(name, archive.open(entry).read(entry.file_size))
+            for entry in archive.infolist()
+            if not entry.is_dir() and not (name := PurePosixPath(entry.filename).name).startswith(".")
+        ]

@@ -1,0 +1,73 @@
+"""What every reader gives: named columns, before anything is decided about their roles."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+# Floats, int8 zeros and ones, datetimes, or categories of text.
+Values = np.ndarray | pd.Categorical
+# Text whose kind is still to be worked out, or values whose kind the format states.
+Cells = pa.Array | Values
+
+
+@dataclass
+class Table:
+    source: str  # the file's name
+    columns: dict[str, Cells]
+    lines: np.ndarray  # where each row is in the file, counted from 1
+    line_word: str = "line"  # "sheet row" in a workbook; empty where rows have no other number
+    labels: tuple[str, ...] = ()  # those that the file itself names
+    sparse: bool = False  # a column that the file never mentions is all zeros
+    test_rows: np.ndarray | None = None
+    test_source: str = ""
+    notices: list[str] = field(default_factory=list)
+    understood: dict[str, Any] = field(default_factory=dict)  # the format, and options that were worked out
+
+    def place(self, row: int) -> str:
+        """Where a row is, in words that lead the user to it."""
+        line, source = self.lines[row], self.source
+        if self.test_rows is not None and self.test_rows[row]:
+            row, source = int(self.test_rows[:row].sum()), self.test_source
+        return f"row {row + 1}{f' ({self.line_word} {line})' if self.line_word else ''} of {source}"
+
+
+def compact(numbers: np.ndarray) -> np.ndarray:
+    """Zeros and ones as int8, anything else as float64, so that every format gives the same column."""
+    if all(((part == 0) | (part == 1)).all() for part in (numbers[:8], numbers)):
+        return numbers.astype(np.int8, copy=False)
+    return numbers.astype(np.float64, copy=False)
+
+
+def unique_names(names: Iterable[str], notices: list[str]) -> list[str]:
+    """Name the nameless, and number the repeats."""
+    wanted = [name or f"column {position}" for position, name in enumerate(names, 1)]
+    taken, seen, unique, repeats = set(wanted), dict[str, int](), [], []
+    for name in wanted:
+        if name in seen:
+            while f"{name} ({seen[name]})" in taken:
+                seen[name] += 1
+            taken.add(name := f"{name} ({seen[name]})")
+            repeats.append(name)
+        seen[name] = 2
+        unique.append(name)
+    if repeats:
+        notices.append(f"Duplicate column names were numbered: {listed(repeats)}.")
+    return unique
+
+
+def quoted(text: object) -> str:
+    words = str(text)
+    return f"'{words if len(words) <= 60 else words[:59] + '…'}'"
+
+
+def listed(names: Sequence[object], most: int = 8) -> str:
+    shown = ", ".join(map(quoted, names[:most]))
+    return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
