@@ -15,7 +15,7 @@ import charset_normalizer
 from lego_core.data import limits
 from lego_core.errors import LegoError
 
-_DAMAGED = (OSError, EOFError, ValueError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+DAMAGED = (OSError, EOFError, ValueError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "META-INF/manifest.xml"}
 _CHUNK = 1 << 24
 
@@ -69,7 +69,7 @@ def unpack(file: File, limit: int | None = None) -> list[File]:
             return _unzip(file, limit)
     except LegoError:
         raise
-    except _DAMAGED as error:
+    except DAMAGED as error:
         raise LegoError(
             f"{file.name} cannot be unpacked: it is damaged, cut short or locked by a password. "
             "Save or download it again."

@@ -6,12 +6,11 @@ from typing import Any
 
 from lego_core.errors import LegoError
 
-Names = tuple[str, ...]
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
 _SPELLED_OUT = {**SEPARATORS, "point": ".", "\\t": "\t"}
 
 
-def _option(text: str, default: Any = None, choices: Names = ()) -> Any:
+def _option(text: str, default: Any = None, choices: tuple[str, ...] = ()) -> Any:
     return field(default=default, metadata={"help": text, "choices": choices})
 
 
@@ -19,7 +18,7 @@ def _option(text: str, default: Any = None, choices: Names = ()) -> Any:
 class ReadOptions:
     """Whatever is left out is worked out from the file."""
 
-    labels: Names = _option("The label columns, or one column of tags. FIRST..LAST is a range.", ())
+    labels: tuple[str, ...] = _option("The label columns, or one column of tags. FIRST..LAST is a range.", ())
     labels_file: str | None = _option("A Mulan XML file, or a second table that holds the labels.")
     test_file: str | None = _option("A file with the same columns that holds the test rows.")
     sheet: str | None = _option("The name of the workbook's sheet.")
@@ -28,14 +27,14 @@ class ReadOptions:
     decimal: str | None = _option("The decimal mark: point or comma.", choices=(".", ","))
     date_order: str | None = _option("How to read 01/02/2024: dmy or mdy.", choices=("dmy", "mdy"))
     tag_separator: str | None = _option("Between the tags in a cell: comma, semicolon, bar, space, …")
-    missing: Names = _option("Further spellings of a missing value, such as -99.", ())
+    missing: tuple[str, ...] = _option("Further spellings of a missing value, such as -99.", ())
     unknown_labels: str = _option(
         "A blank or ? among yes/no labels: drop the row, or no.", "drop", ("drop", "no")
     )
-    ignore: Names = _option("Columns to set aside.", ())
-    numeric: Names = _option("Columns to use as numeric attributes.", ())
-    nominal: Names = _option("Columns to use as nominal attributes (categories).", ())
-    dates: Names = _option("Columns to use as date attributes.", ())
+    ignore: tuple[str, ...] = _option("Columns to set aside.", ())
+    numeric: tuple[str, ...] = _option("Columns to use as numeric attributes.", ())
+    nominal: tuple[str, ...] = _option("Columns to use as nominal attributes (categories).", ())
+    dates: tuple[str, ...] = _option("Columns to use as date attributes.", ())
 
     def __post_init__(self) -> None:
         for option in fields(self):

@@ -23,16 +23,18 @@ class Table:
     labels: tuple[str, ...] = ()  # those that the file itself names
     sparse: bool = False  # a column that the file never mentions is all zeros
     test_rows: np.ndarray | None = None
-    test_source: str = ""
+    test_part: "Table | None" = None  # where the test rows came from
+    label_part: "Table | None" = None  # where the labels came from, if from another file
     notices: list[str] = field(default_factory=list)
     understood: dict[str, Any] = field(default_factory=dict)  # the format, and options that were worked out
 
-    def place(self, row: int) -> str:
-        """Where a row is, in words that lead the user to it."""
-        line, source = self.lines[row], self.source
-        if self.test_rows is not None and self.test_rows[row]:
-            row, source = int(self.test_rows[:row].sum()), self.test_source
-        return f"row {row + 1}{f' ({self.line_word} {line})' if self.line_word else ''} of {source}"
+    def place(self, row: int, column: str = "") -> str:
+        """Where a cell is, in words that lead the user to it."""
+        if self.test_part and self.test_rows is not None and self.test_rows[row]:
+            return self.test_part.place(int(self.test_rows[:row].sum()), column)
+        if self.label_part and column in self.label_part.columns:
+            return f"{self.label_part.line_word or 'row'} {self.label_part.lines[row]} of {self.label_part.source}"
+        return f"row {row + 1}{f' ({self.line_word} {self.lines[row]})' if self.line_word else ''} of {self.source}"
 
 
 def compact(numbers: np.ndarray) -> np.ndarray:

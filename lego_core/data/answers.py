@@ -1,0 +1,101 @@
+"""Labels that have a column each: 0/1, -1/1, yes/no, true/false or x/blank."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from lego_core.data.cells import head_of
+from lego_core.data.columns import Column
+from lego_core.data.numbers import parse_number
+
+YES, NO, BLANK, UNKNOWN, OTHER = 1, 0, -1, -2, -3
+_MARKS = {"x", "×", "✓", "✔", "✅", "☑"}
+# Spreadsheets save TRUE and FALSE in their own language.
+_YES = "yes y true t ja j oui si sí sì sim tak да wahr vrai verdadero vero waar verdadeiro prawda истина sant tosi"
+_NO = "no n false f nein nee nej nei non não nie нет falsch faux falso onwaar fałsz ложь falskt epätosi ☐"
+_SPELLINGS = {
+    **dict.fromkeys((*_YES.split(), *_MARKS, "checked", "selected", "present"), YES),
+    **dict.fromkeys((*_NO.split(), "unchecked", "not selected", "absent"), NO),
+}
+_MOST_SPELLINGS = 50
+
+
+@dataclass(frozen=True)
+class Answers:
+    codes: np.ndarray  # one of the five constants for each row
+    are_marks: bool = False  # ticks only, so a blank means no
+    are_words: bool = False
+    problem: str = ""
+
+    def has(self, code: int) -> bool:
+        return bool((self.codes == code).any())
+
+
+def code_of(text: str) -> int:
+    if (word := text.casefold().rstrip(".!")) in _SPELLINGS:
+        return _SPELLINGS[word]
+    number = parse_number(text)
+    values = {value for value in number[:2] if value == value}
+    return OTHER if number.unit or values not in ({0}, {1}, {-1}) else int(values == {1})
+
+
+def may_be_answers(column: Column) -> bool:
+    """A quick look that rules out most attributes."""
+    values = column.typed.values
+    if isinstance(values, np.ndarray) and values.dtype == np.int8:
+        return True
+    if isinstance(values, np.ndarray) and not column.typed.problem:
+        start = values[:30]
+        return values.dtype.kind == "f" and 2 * np.count_nonzero(
+            (np.abs(start) == 1) | ~(np.abs(start) > 0)
+        ) > len(start)
+    head = head_of(column.cells, 30)
+    fitting = {text for text in set(head) if not text or column.is_gap(text) or code_of(text) != OTHER}
+    return 2 * sum(text in fitting for text in head) >= len(head)
+
+
+def read_answers(column: Column) -> Answers:
+    values = column.typed.values
+    if isinstance(values, np.ndarray) and values.dtype == np.int8:
+        return Answers(values)
+    words = column.words
+    texts = words.texts[:_MOST_SPELLINGS].to_pylist()
+    meanings = np.full(len(words.texts), OTHER, np.int8)
+    meanings[: len(texts)] = [UNKNOWN if column.is_gap(text) else code_of(text) for text in texts]
+    # In ARFF a missing value is a question mark, never an empty cell.
+    stated = column.table.understood.get("format") == "ARFF" and not isinstance(column.cells, pa.Array)
+    codes = words.spread(meanings, UNKNOWN if stated else BLANK)
+    noes = {parse_number(text).with_point: at for at, text in enumerate(texts) if meanings[at] == NO}
+    problem = ""
+    if (meanings == OTHER).any():
+        problem = (
+            f"{column.holds(int((meanings == OTHER).argmax()))}, but a label must be 0/1, -1/1, yes/no, true/false "
+            "or x/blank. Correct it, or declare that value missing (--missing)."
+        )
+    elif 0 in noes and -1 in noes:
+        problem = (
+            f"{column.holds(noes[-1])}, and also 0, so it is unclear which means no. "
+            "Correct it, or declare one of them missing (--missing)."
+        )
+    given = [text.casefold() for text, meaning in zip(texts, meanings, strict=False) if meaning in (YES, NO)]
+    are_words = isinstance(column.cells, pd.Categorical | pa.Array) and any(
+        text in _SPELLINGS for text in given
+    )
+    return Answers(codes, bool(given) and _MARKS.issuperset(given), are_words, problem)
+
+
+def as_label_values(answers: dict[str, Answers]) -> tuple[dict[str, np.ndarray], list[str]]:
+    """YES, NO or UNKNOWN for each row, and the columns in which a blank was taken for no without being x/blank."""
+    # Tick boxes are exported as 1 or nothing. That reading is safe only if no label ever spells out a no.
+    only_ticks = not any(column.has(NO) for column in answers.values())
+    beside_marks = any(column.are_marks for column in answers.values())
+    values, assumed = {}, []
+    for name, column in answers.items():
+        blank = column.codes == BLANK
+        is_no = column.are_marks or only_ticks or (beside_marks and blank.all())
+        if is_no and not column.are_marks and blank.any():
+            assumed.append(name)
+        values[name] = np.where(blank, np.int8(NO if is_no else UNKNOWN), column.codes)
+    return values, assumed

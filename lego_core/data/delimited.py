@@ -1,0 +1,192 @@
+"""CSV and TSV, as spreadsheets save them in any locale."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+
+from lego_core.data import grid, limits
+from lego_core.data.answers import NO, code_of
+from lego_core.data.cells import as_words
+from lego_core.data.files import File
+from lego_core.data.numbers import is_number
+from lego_core.data.options import ReadOptions
+from lego_core.data.table import Table, counted, listed
+from lego_core.errors import LegoError
+
+_LINE = re.compile(r".*\n|.+")
+_CHUNK_CELLS = 200_000
+csv.field_size_limit(limits.MAX_UNPACKED_BYTES)
+
+
+def _records(text: str, separator: str, strict: bool = False) -> Iterator[tuple[int, list[str]]]:
+    """Each record with the line that it starts on. With `strict`, an unclosed quote raises csv.Error(line)."""
+    ended = False
+
+    def lines() -> Iterator[str]:
+        nonlocal ended
+        yield from (match[0] for match in _LINE.finditer(text))
+        ended = True
+
+    reader, line = csv.reader(lines(), delimiter=separator, skipinitialspace=True), 1
+    for cells in reader:
+        # A quote left open swallows the lines up to the next quote, or to the end.
+        swallowed = any(
+            "\n" in cell and _holds_rows(cell, separator, len(cells))
+            for cell in cells * (reader.line_num > line)
+        )
+        if strict and (ended or swallowed):
+            raise csv.Error(line)
+        yield line, cells
+        line = reader.line_num + 1
+
+
+def _holds_rows(cell: str, separator: str, width: int) -> bool:
+    """Whether a cell of several lines reads like rows: as many separators as a row, few followed by a space."""
+    bare = cell.count(separator) - cell.count(separator + " ")
+    return bare >= max(2, width - 1) * cell.count("\n")
+
+
+def _guess_separator(text: str) -> str:
+    """Of those that split most lines alike, the one that gives the most columns."""
+    if stated := re.match(r'"?sep=([\t -!#-~])"?\n', text):
+        return stated[1]
+    sample = "".join(match[0][:100_000] for match in islice(_LINE.finditer(text), grid.HEAD_ROWS))
+    found = {}
+    for separator in "\t;|, ":
+        sizes = [len(cells) for _, cells in _records(sample, separator) if len(cells) > 1]
+        if sizes and (separator != " " or not found):
+            usual = Counter(sizes).most_common(1)[0][0]
+            found[separator] = (sum(abs(size - usual) <= 1 for size in sizes), usual)
+    if " " in found and found[" "][0] < len(sample.strip().splitlines()):
+        return ","
+    most = max((agreeing for agreeing, _ in found.values()), default=0)
+    steady = [separator for separator, (agreeing, _) in found.items() if agreeing >= 0.7 * most]
+    return max(steady, key=lambda separator: found[separator][1], default=",")
+
+
+def read_delimited(file: File, options: ReadOptions) -> Table:
+    text, notices = file.text, list[str]()
+    first_lines = [match[0] for match in islice(_LINE.finditer(text), grid.HEAD_ROWS)]
+    widest = max(
+        (line.count(mark) for line in first_lines for mark in options.separator or ",;\t|"), default=0
+    )
+    limits.check_shape(file.name, 1, widest // 2)
+    separator = options.separator or _guess_separator(text)
+    head = list(islice(_records(text, separator), grid.HEAD_ROWS + (options.header_row or 0)))
+    head = [(line, cells) for line, cells in head if line > 1 or not text.startswith(("sep=", '"sep='))]
+    header_line, header = grid.find_header(file.name, list(head), options.header_row)
+    grid.announce_skipped(file.name, list(head), header_line + (not header), notices)
+    below = [(line, cells) for line, cells in head if line > header_line and "".join(cells).strip()]
+    width = len(header) or max((len(cells) for _, cells in below), default=0)
+    line_count = text.count("\n")
+    limits.check_shape(file.name, line_count, width)
+    names = grid.name_columns(header, width, notices)
+    start = below[0][0] if below else line_count + 2
+    columns, lines = _even_rows(text, separator, start, width) or _any_rows(
+        file, separator, start, names, notices
+    )
+    understood = {"format": "CSV", "separator": separator, "header_row": header_line if header else 0}
+    table = Table(
+        file.name, dict(zip(names, columns, strict=True)), lines, notices=notices, understood=understood
+    )
+    return grid.trim(table, header, options)
+
+
+def _even_rows(text: str, separator: str, start: int, width: int) -> tuple[list[pa.Array], np.ndarray] | None:
+    """Rows of one line and one length each, at Arrow's speed. Anything else is left to `_any_rows`."""
+    skipped = sum(len(match[0].encode()) for match in islice(_LINE.finditer(text), start - 1))
+    if separator == " " or ('"' in text and separator + ' "' in text):
+        return None
+    content = text.encode()
+    names = list(map(str, range(width)))
+    try:
+        parsed = pyarrow.csv.read_csv(
+            pa.BufferReader(pa.py_buffer(content)[skipped:]),
+            pyarrow.csv.ReadOptions(column_names=names, block_size=1 << 22),
+            pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
+            pyarrow.csv.ConvertOptions(
+                check_utf8=False,
+                column_types=dict.fromkeys(names, pa.string()),
+                null_values=[""],
+                strings_can_be_null=True,
+            ),
+        )
+    except pa.ArrowInvalid:
+        return None
+    last_line = content[content.rfind(b"\n", 0, -1) + 1 :]
+    if len(parsed) != content.count(b"\n", skipped) + (content[-1:] != b"\n") or last_line.count(b'"') % 2:
+        return None
+    return [column.combine_chunks() for column in parsed.columns], start + np.arange(len(parsed))
+
+
+def _any_rows(
+    file: File, separator: str, start: int, names: list[str], notices: list[str]
+) -> tuple[list[pa.Array], np.ndarray]:
+    width, chunks, cells, lines = len(names), [], list[str](), []
+    short: list[grid.Row] = []
+    comments, ends_blank = 0, False
+    try:
+        for line, row in _records(file.text, separator, strict=True):
+            if line < start or not "".join(row).strip():
+                continue
+            if len(row) != width and row[0].startswith(("#", "```")) and not "".join(row[2:]):
+                comments += 1
+                continue
+            if "".join(row[width:]).strip():
+                raise LegoError(
+                    f"{file.name}, line {line} has {len(row)} cells, but the header has {width}. Put a value that "
+                    f"contains {separator!r} in double quotes, or check the separator and the header row."
+                )
+            if len(row) < width:
+                short.append((line, row))
+            ends_blank |= len(row) >= width and not row[width - 1]
+            cells += row[:width] + [""] * (width - len(row))
+            lines.append(line)
+            if len(cells) > _CHUNK_CELLS:
+                chunks.append(pa.array(cells, pa.string()))
+                cells = []
+    except csv.Error as error:
+        raise LegoError(
+            f"{file.name}, line {error}: a double quote is never closed. Close it, or double it inside a value."
+        ) from None
+    flat = pa.concat_arrays([*chunks, pa.array(cells, pa.string())])
+    columns = [flat.take(np.arange(position, len(flat), width)) for position in range(width)]
+    if comments:
+        notices.append(f"Skipped {counted(comments, 'comment line')} in {file.name}.")
+    closing = set(lines[-20:])
+    short = [
+        (line, row)
+        for line, row in short
+        if not (line in closing and width > 2 and _closes(line, row, lines, short))
+    ]
+    if short:
+        _check_short_rows(file.name, short, names, columns, ends_blank)
+        notices.append(
+            f"{counted(len(short), 'short row')} filled up with blanks, from line {short[0][0]} of {file.name}."
+        )
+    return columns, np.array(lines, int)
+
+
+def _closes(line: int, row: Sequence[str], lines: list[int], short: list[grid.Row]) -> bool:
+    """Whether a short row is one of the notes that end the file."""
+    notes = {number for number, cells in short[-20:] if grid.is_note(cells)}
+    return " " in row[0].strip() and notes.issuperset(lines[lines.index(line, -20) :])
+
+
+def _check_short_rows(
+    source: str, short: list[grid.Row], names: list[str], columns: list[pa.Array], ends_blank: bool
+) -> None:
+    """Some programs drop a row's last blanks. That is believed only of ticks, tags and remarks."""
+    line, row = min(short, key=lambda entry: len(entry[1]))
+    texts = [text for column in columns[len(row) :] for text in as_words(column).texts[:20].to_pylist()]
+    if ends_blank or any(is_number(text) or code_of(text) == NO for text in texts):
+        raise LegoError(
+            f"{source}, line {line} has {counted(len(row), 'cell')}, but the header has {len(names)}: "
+            f"{listed(names[len(row) :])} missing. The file may be cut short. Complete or delete the line."
+        )

@@ -1,0 +1,86 @@
+"""Numbers as people write them, under either decimal mark."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lego_core.data.cells import head_of
+
+MARKS = (".", ",")
+_CURRENCY = r"(?:[A-Z]{1,2})?[$€£¥₹₩₽₺₪]|(?:EUR|USD|GBP|CHF)(?=[\s\d])"
+_NUMBER = re.compile(
+    rf"'?(?P<open>\()?(?P<sign>[-+])?(?:(?P<before>{_CURRENCY}) ?(?P<late_sign>-)?)?"
+    r"(?P<digits>[.,]?\d(?:[\d.,' ]{0,400}\d)?[.,]?)(?P<exponent>[eE][-+]?\d{1,4})?"
+    r"(?P<after> ?[%$€£¥₹₩₽₺₪]| ?°[CF]?|k[gm]|[cm]m| [^\W\d_][^\s\d]{0,9})?(?P<minus>-)?(?(open)\))"
+)
+_DIGITS = {
+    mark: re.compile(
+        rf"(\d*|[1-9]\d{{0,2}}(?:([{group}' ])\d{{3}})(?:\2\d{{3}})*|[1-9]\d?(?:,\d\d)+,\d{{3}})(?:[{mark}](\d*))?"
+    )
+    for mark, group in (MARKS, MARKS[::-1])
+}
+_TYPOGRAPHY = str.maketrans("−–－\xa0\u202f\u2009’．，", "---   '.,")
+_WHOLE = re.compile(r"-?(0|[1-9]\d{0,14})")
+_PLAIN = {mark: re.compile(rf"-?\d*[{mark}]?\d+([eE][-+]?\d+)?") for mark in MARKS}
+_TWO_WAYS = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")
+_COMMON_GAPS = ("NA", "?", "NaN", "nan", "null", "NULL")
+
+
+class Number(NamedTuple):
+    """A text's value under each decimal mark, NaN where it has none."""
+
+    with_point: float
+    with_comma: float
+    unit: str = ""
+
+
+def parse_number(text: str) -> Number:
+    match = _NUMBER.fullmatch(text.translate(_TYPOGRAPHY))
+    if not match:
+        return Number(np.nan, np.nan)
+    negative = match["open"] or match["late_sign"] or match["minus"] or match["sign"] == "-"
+
+    def under(mark: str) -> float:
+        parts = _DIGITS[mark].fullmatch(match["digits"])
+        if not parts:
+            return np.nan
+        whole = re.sub(r"\D", "", parts[1])
+        value = float(f"{'-' if negative else ''}0{whole}.{parts[3] or 0}{match['exponent'] or ''}")
+        return value if abs(value) != np.inf else np.nan
+
+    return Number(under("."), under(","), (match["before"] or match["after"] or "").strip())
+
+
+def is_number(text: str) -> bool:
+    number = parse_number(text)
+    return number.with_point == number.with_point or number.with_comma == number.with_comma
+
+
+def plain_numbers(cells: pa.Array, decimal: str | None) -> tuple[np.ndarray, str | None] | None:
+    """A column of unadorned numbers and the mark that they prove, in one cast. None if it needs a closer look."""
+    head = set(head_of(cells, 24)).difference(("", *_COMMON_GAPS))
+    if not head:
+        return None
+    mark = None
+    if not all(map(_WHOLE.fullmatch, head)):
+        mark = "," if any("," in text for text in head) else "."
+        proven = decimal or any(mark in text and not _TWO_WAYS.fullmatch(text) for text in head)
+        has_mark = any(mark in text for text in head)
+        if not (proven and has_mark and decimal in (None, mark) and all(map(_PLAIN[mark].fullmatch, head))):
+            return None
+    if mark == ",":
+        if pc.any(pc.match_substring(cells, ".")).as_py():
+            return None
+        cells = pc.replace_substring(cells, ",", ".")
+    for has_gaps in (False, True):
+        if has_gaps:
+            cells = pc.if_else(pc.is_in(cells, pa.array(_COMMON_GAPS)), None, cells)
+        try:
+            numbers = cells.cast(pa.float64() if mark else pa.int64()).to_numpy(zero_copy_only=False)
+        except pa.ArrowInvalid:
+            continue
+        return None if mark and np.isinf(numbers).any() else (numbers, mark)
+    return None

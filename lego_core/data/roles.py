@@ -1,0 +1,129 @@
+"""Which columns are the labels, and which are of no use as attributes."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import groupby
+
+import numpy as np
+import pandas as pd
+
+from lego_core.data.answers import BLANK, NO, OTHER, YES, may_be_answers, read_answers
+from lego_core.data.columns import Column
+from lego_core.data.table import listed
+from lego_core.data.tags import looks_like_tags
+
+_IDENTIFIER = re.compile(
+    r"(?i:(.*[\W_])?(id|uuid|guid|nr|no|key|index|idx)\.?|id[\W_].*|#|unnamed: \d+|"
+    r"(respondent|response|participant|subject|patient|customer|case|record|row|sample|user)[\W_]?(id|number)?)"
+    r"|.*[a-z](Id|ID)"
+)
+_LABEL_NAME = re.compile(r"(labels?|tags?|targets?|class|y)([\W_\d]|$)", re.IGNORECASE)
+_ENOUGH_ROWS = 6
+
+
+@dataclass(frozen=True)
+class Proposal:
+    labels: list[str]
+    question: str = ""  # why the user has to confirm or change it; empty if there is no doubt
+
+
+def why_useless(column: Column) -> str:
+    """The reason to set a column aside, or nothing."""
+    typed = column.typed
+    if typed.values is None and not isinstance(column.cells, pd.Categorical):
+        # Before its categories are built, which for a column of essays would take long.
+        if reason := _why_text_is_useless(column, len(column.words.texts), column.words.codes):
+            return reason
+    values = column.values
+    numbers = values.codes if isinstance(values, pd.Categorical) else values
+    if all(len(pd.unique(part)) == 1 for part in (numbers[:2], numbers[-9:])) and _is_constant(numbers):
+        return "" if typed.problem else "empty" if pd.isna(values[0]) else "constant"
+    if isinstance(values, pd.Categorical):
+        is_varied = len(values.categories) > 2
+        return _why_text_is_useless(column, len(np.unique(numbers)), numbers) if is_varied else ""
+    return "identifier" if values.dtype.kind == "f" and _is_numbering(column, values) else ""
+
+
+def _is_constant(numbers: np.ndarray) -> bool:
+    return bool((numbers == numbers[0]).all() or (numbers.dtype.kind in "fM" and np.isnan(numbers).all()))
+
+
+def _why_text_is_useless(column: Column, distinct: int, codes: np.ndarray) -> str:
+    filled = np.count_nonzero(codes >= 0)
+    if distinct < 3 or distinct <= 0.5 * filled:
+        return ""
+    sample = column.words.texts[:100].to_pylist()
+    if sum(len(text.split()) for text in sample) >= 4 * len(sample):
+        return "free text"
+    named = _IDENTIFIER.fullmatch(column.name) and distinct > 0.75 * filled
+    return "identifier" if named or (filled >= _ENOUGH_ROWS and distinct > 0.85 * filled) else ""
+
+
+def _is_numbering(column: Column, values: np.ndarray) -> bool:
+    start = values[:50][~np.isnan(values[:50])]
+    if (start % 1).any() or len(pd.unique(start)) <= 0.5 * len(start):
+        return False
+    filled = values[~np.isnan(values)]
+    if _IDENTIFIER.fullmatch(column.name):
+        return len(pd.unique(filled)) > 0.75 * len(filled) > 1
+    if len(filled) < _ENOUGH_ROWS or (filled % 1).any():
+        return False
+    span, is_first = np.ptp(filled) + 1, column.name == next(iter(column.table.columns))
+    if span > 2 * len(filled) or re.search("year|age|day|week", column.name, re.IGNORECASE):
+        return False
+    # Rows may have been shuffled or deleted, and a test file may count from the start again.
+    steps = np.diff(filled)
+    return bool((steps == 1).mean() > 0.9 or (is_first and len(pd.unique(filled)) == len(filled)))
+
+
+def _standing(column: Column) -> str:
+    """How much a column looks like a label: sure, constant, empty, flawed or no."""
+    if not may_be_answers(column):
+        return "no"
+    answers = read_answers(column)
+    strays, rows = np.count_nonzero(answers.codes == OTHER), len(answers.codes)
+    if answers.problem:
+        given = np.count_nonzero(answers.codes >= NO)
+        few = strays <= max(1, rows // 20) if strays else True
+        return "flawed" if given > strays and (few or answers.are_words) else "no"
+    if answers.has(YES) and (answers.has(NO) or answers.has(BLANK)):
+        return "sure"
+    return "constant" if answers.has(YES) or answers.has(NO) else "empty"
+
+
+def propose_labels(columns: list[Column], source: str) -> Proposal:
+    """The labels are beyond doubt if they are the only yes/no columns and adjacent, or the only tag column."""
+    standing = {column.name: _standing(column) for column in columns}
+    runs = [list(run) for is_no, run in groupby(standing, lambda name: standing[name] == "no") if not is_no]
+    blocks = [
+        [name for name in run if standing[name] != "empty"]
+        for run in runs
+        if any(standing[name] == "sure" for name in run)
+    ]
+    tag_columns = [c.name for c in columns if standing[c.name] in ("no", "flawed") and looks_like_tags(c)]
+    candidates = [name for block in blocks for name in block]
+    best = max(reversed(blocks), key=len, default=[])
+    if len(tag_columns) == 1 and len(candidates) < 2:
+        return Proposal(tag_columns)
+    if not candidates and not tag_columns:
+        return Proposal(
+            [],
+            f"No column of {source} holds 0/1, yes/no, true/false, x/blank or lists of tags. Check the "
+            f"separator and the header row, or name the labels (--labels) among {listed(list(standing), 20)}.",
+        )
+    named = [name for name in candidates if _LABEL_NAME.match(name)]
+    series = Counter(re.sub(r"\d+$", "", name) for name in best if name[-1].isdigit())
+    is_mixed = 1 < len(named) < len(best) or (
+        any(size >= 5 for size in series.values()) and max(series.values()) < len(best)
+    )
+    is_most = len(best) == len(columns) or len(best) > max(30, len(columns) - len(best))
+    if len(blocks) == 1 and len(best) > 1 and not (tag_columns or is_mixed or is_most):
+        return Proposal(best)
+    found = [f"yes/no columns {listed(candidates, 30)}"] if candidates else []
+    found += [f"tags in {listed(tag_columns)}"] if tag_columns else []
+    return Proposal(
+        named if len(named) > 1 else best if len(best) > 1 else tag_columns[-1:] or candidates,
+        f"It is not clear which columns of {source} are the labels. Candidates: {'; '.join(found)}. "
+        "Name them (--labels A,B,C or --labels FIRST..LAST).",
+    )
