@@ -95,9 +95,8 @@ class MultiLabelMethod(MultiOutputMixin, ClassifierMixin, BaseEstimator, ABC):
         if hasattr(self, "feature_names_in_") and hasattr(X, "columns"):
             if missing := [name for name in names if name not in attributes.columns]:
                 more = f" and {len(missing) - 5} more" if len(missing) > 5 else ""
-                raise LegoError(
-                    f"The data lacks attributes that the model needs: {', '.join(map(repr, missing[:5]))}{more}."
-                )
+                listed = ", ".join(map(repr, missing[:5]))
+                raise LegoError(f"The data lacks attributes that the model needs: {listed}{more}.")
             return attributes[names]
         if attributes.shape[1] != len(names):
             raise LegoError(
@@ -145,12 +144,16 @@ class Reduction(MultiLabelMethod):
     @abstractmethod
     def _fit_models(self, training: TrainingSet, learner: Learner) -> None: ...
 
+    def _key(self, models: str) -> tuple:
+        # With the repr, because a user's classifier may have been given other settings in between.
+        return models, self.learner, repr(self.learner), self.random_state
+
     def _label_models(self, training: TrainingSet, learner: Learner) -> list[Model]:
         """One model for each label, fitted once for binary relevance and all pairwise methods."""
         space = training.prepare(learner)
         problems = [lambda column=column: (Sample(space), column) for column in training.labels.T]
         return training.shared(
-            ("labels", self.learner, self.random_state),
+            self._key("labels"),
             lambda: fit_models(learner, space, problems, self.n_jobs),
         )
 

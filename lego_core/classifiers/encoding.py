@@ -10,6 +10,7 @@ from lego_core.errors import LegoError
 
 MOST_CATEGORIES = 100  # per attribute, so that a column of names cannot become a column per row
 MOST_CELLS = 500_000_000
+FURTHEST = 1e6  # in training ranges: a wild value in a new row must not overflow a distance
 
 
 def check_size(rows: int, columns: int) -> None:
@@ -21,7 +22,7 @@ def check_size(rows: int, columns: int) -> None:
 
 
 class Encoder:
-    """Fills in missing values with the mean, spreads categories over 0/1 columns and scales to [0, 1].
+    """Fills in missing numbers with the mean, spreads categories over 0/1 columns and scales to [0, 1].
 
     With `scaled=False`, numeric attributes keep their own units.
     """
@@ -32,6 +33,10 @@ class Encoder:
         self.categories = [
             _kept_categories(column) if kind == "nominal" else []
             for kind, (_, column) in zip(self.kinds, attributes.items(), strict=True)
+        ]
+        self.two_valued = [
+            len(categories) == 2 and column.nunique() <= MOST_CATEGORIES
+            for categories, (_, column) in zip(self.categories, attributes.items(), strict=True)
         ]
         matrix = self._numbers(attributes)
         finite = np.isfinite(matrix)
@@ -56,19 +61,23 @@ class Encoder:
         span = np.where(self.high > self.low, self.high - self.low, np.inf)
         matrix -= np.where(self.scaled, self.low, 0.0)
         matrix /= np.where(self.scaled, span, 1.0)
-        return matrix
+        furthest = np.where(self.scaled, FURTHEST, np.inf)
+        return matrix.clip(-furthest, furthest, out=matrix)
 
     def _widths(self) -> list[int]:
-        return [len(categories) if len(categories) > 2 else 1 for categories in self.categories]
+        return [
+            1 if two_valued else max(1, len(categories))
+            for categories, two_valued in zip(self.categories, self.two_valued, strict=True)
+        ]
 
     def _numbers(self, attributes: pd.DataFrame) -> np.ndarray:
         check_size(len(attributes), self.width)
         if set(self.kinds) == {"numeric"} and all(dtype.kind in "biuf" for dtype in attributes.dtypes):
             return np.array(attributes.to_numpy(dtype=np.float64, na_value=np.nan), order="C")
         blocks = [
-            _indicators(column, categories) if kind == "nominal" else _measurements(column, kind)[None]
-            for kind, categories, (_, column) in zip(
-                self.kinds, self.categories, attributes.items(), strict=True
+            _indicators(column, kept, two) if kind == "nominal" else _measurements(column, kind)[None]
+            for (_, column), kind, kept, two in zip(
+                attributes.items(), self.kinds, self.categories, self.two_valued, strict=True
             )
         ]
         return np.ascontiguousarray(np.concatenate(blocks).T, dtype=np.float64)
@@ -106,19 +115,20 @@ def _coded(column: pd.Series) -> tuple[np.ndarray, list[str]]:
 
 
 def _kept_categories(column: pd.Series) -> list[str]:
+    """Those that get a 0/1 column."""
     codes, names = _coded(column)
-    commonest = np.argsort(-np.bincount(codes[codes >= 0]), kind="stable")[:MOST_CATEGORIES]
-    return sorted({names[code] for code in commonest})
+    counts = np.bincount(codes[codes >= 0])
+    if len(names) > MOST_CATEGORIES:
+        commonest = np.argsort(-counts, kind="stable")[:MOST_CATEGORIES]
+        names = [names[code] for code in commonest if counts[code] > 1]
+    return sorted(set(names))
 
 
-def _indicators(column: pd.Series, categories: list[str]) -> np.ndarray:
-    """Shape (categories, rows); up to two categories need one line, where an unknown one counts as missing."""
+def _indicators(column: pd.Series, categories: list[str], two_valued: bool) -> np.ndarray:
+    """Shape (columns, rows). A missing or unknown category has no column to set, and is NaN if two-valued."""
     codes, names = _coded(column)
-    places = {name: place for place, name in enumerate(categories)}
-    unknown, missing = len(categories), len(categories) + 1
-    if len(categories) > 2:
-        table = np.eye(len(categories), len(categories) + 2, dtype=np.float32)
-        table[:, missing] = np.nan
-    else:
-        table = np.array([[*range(len(categories)), np.nan, np.nan]], dtype=np.float32)
-    return table[:, np.array([*(places.get(name, unknown) for name in names), missing])[codes]]
+    places, other = {name: place for place, name in enumerate(categories)}, len(categories)
+    positions = np.array([*(places.get(name, other) for name in names), other])[codes]
+    if two_valued:
+        return np.array([[0, 1, np.nan]], dtype=np.float32)[:, positions]
+    return positions == np.arange(len(categories))[:, None] if categories else np.zeros((1, len(column)))

@@ -90,7 +90,7 @@ class Pairwise(Reduction):
         labels = training.labels
         if labels.shape[1] > MOST_LABELS:
             raise LegoError(
-                f"The pairwise methods take up to {MOST_LABELS} labels, and the data has {labels.shape[1]:,}. "
+                f"The pairwise methods take up to {MOST_LABELS} labels, not {labels.shape[1]:,}. "
                 "Use binary relevance or a classifier chain."
             )
         self.label_models_ = self._label_models(training, learner)
@@ -99,7 +99,7 @@ class Pairwise(Reduction):
         space = training.prepare(learner)
         if self._pairs_see == "attributes":
             self.pair_models_ = training.shared(
-                ("pairs", self.learner, self.random_state),
+                self._key("pairs"),
                 lambda: self._fit_pairs(learner, space, labels, None),
             )
             return

@@ -58,7 +58,8 @@ class ClassifierChain(Reduction):
         positions = [known.get(label, -1) for label in self.order] if np.ndim(self.order) == 1 else []
         if sorted(positions) != columns:
             raise LegoError(
-                f"The chain's order must list each of the {len(names)} labels once, by name or by position from 0."
+                f"The chain's order must list each of the {len(names)} labels once, "
+                "by name or by position from 0."
             )
         return np.array(positions)
 

@@ -68,7 +68,7 @@ class TrainingSet:
         return self.shared(("encoding", scaled), encode)
 
     def prepare(self, learner: Learner, kernels: bool = True) -> Space:
-        """The encoded rows, with the distances and (unless columns will be added) kernels for this learner."""
+        """The encoded rows with the learner's distances and, unless columns will be added, kernels."""
         space = self.encoded(learner.scaled)[1]
         if learner.uses_distances and kernel_fits(len(self.labels)):
             self.shared("distances", space.distances)

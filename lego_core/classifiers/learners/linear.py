@@ -89,7 +89,7 @@ def _solve(matrix: np.ndarray, classes: np.ndarray, costs: Sequence[float]) -> l
 class _Newton:
     """Minimises ½|w|² + C Σ max(0, 1 − sign × row·w)² exactly.
 
-    On the rows inside the margin this is ridge regression: solve that, and repeat until those rows stay the same.
+    On the rows inside the margin this is ridge regression: solve that until those rows stay the same.
     """
 
     def __init__(self, matrix: np.ndarray) -> None:

@@ -87,7 +87,7 @@ class KernelMachine(Model):
 
 
 class RbfSvm(Learner):
-    """`gamma_factors` are multiples of 1 / attributes; None asks for scikit-learn's "scale" rule."""
+    """`costs` ascend. `gamma_factors` are multiples of 1 / attributes; None asks for the "scale" rule."""
 
     uses_distances = True
 
@@ -145,7 +145,9 @@ class RbfSvm(Learner):
                 _margins(svm, unseen) if expansion.binary else expansion.strengths(unseen[:, svm.support_])
             )
             accuracies.append(float(np.mean(svm.classes_[expansion.winners(strengths)] == classes[held_out])))
-        return accuracies
+            if np.abs(svm.dual_coef_).max() < cost:
+                break  # no row reached the cost, so the larger costs that follow give this model again
+        return accuracies + accuracies[-1:] * (len(self.costs) - len(accuracies))
 
     def _fit_ordinary(
         self, sample: Sample, classes: np.ndarray, gammas: list[float], folds: list
