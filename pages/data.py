@@ -1,0 +1,50 @@
+import streamlit as st
+
+from lego_core.data.benchmarks import needs_download
+from lego_core.ui import address
+from lego_core.ui.data_library import offer_download, show_chooser, show_gallery, show_upkeep
+from lego_core.ui.data_overview import show_overview
+from lego_core.ui.datasets import choose_dataset, current_dataset
+from lego_core.ui.import_step import show_import
+
+st.title("Data")
+st.caption("Choose a dataset or import your own, and see how its labels are distributed and related.")
+
+if st.session_state.get("importing"):
+    st.button(
+        "Back to the datasets",
+        icon=":material/arrow_back:",
+        on_click=st.session_state.pop,
+        args=["importing"],
+    )
+    if imported := show_import():
+        del st.session_state["importing"], st.session_state["draft"]
+        choose_dataset(imported)
+        st.rerun()
+    st.stop()
+
+reference = address.recall("data") or ""
+toolbar = st.container(horizontal=True, vertical_alignment="center")
+with toolbar:
+    show_chooser()
+    st.button(
+        "Import a file",
+        icon=":material/upload:",
+        on_click=st.session_state.update,
+        args=[{"importing": True}],
+    )
+    show_upkeep(reference)
+
+if dataset := current_dataset():
+    toolbar.space("stretch")
+    if toolbar.button(
+        "Mine this dataset", type="primary", icon=":material/arrow_forward:", icon_position="right"
+    ):
+        st.switch_page("pages/mine.py")
+    show_overview(dataset, reference)
+elif needs_download(reference):
+    offer_download(reference)
+else:
+    if reference:
+        st.info("The dataset in this link is not in this workspace. Choose another, or import it.")
+    show_gallery()

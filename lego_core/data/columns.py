@@ -22,6 +22,12 @@ _BAND = re.compile(
     r"[<>≤≥]=? ?\d+|\d+ ?(\+|or more|or less)|\d+ ?(-|–|to) ?\d+|(over|under|more than) \d+", re.I
 )
 _ISO = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d{1,6})?)?)?")
+_WRITTEN = {
+    ".": "with a decimal point",
+    ",": "with a decimal comma",
+    "dmy": "day first",
+    "mdy": "month first",
+}
 _SPELLED = {".": "point", ",": "comma", "dmy": "dmy", "mdy": "mdy"}
 
 
@@ -139,7 +145,7 @@ class Column:
         differing = (readings[other] != values) & ~gaps
         if fails[best].any():
             at = int(fails[best].argmax())
-            why = "" if fails[other][at] else f" under {option} {_SPELLED[best]}, like the other values"
+            why = "" if fails[other][at] else f" written {_WRITTEN[best]} ({option} {_SPELLED[best]})"
             typed.problem = (
                 f"{self.holds(at)}, which is not a {'date' if kind == 'date' else 'number'}{why}. Correct it, "
                 "declare it missing (--missing), or make the column nominal (--nominal) or set it aside (--ignore)."
@@ -149,8 +155,9 @@ class Column:
         elif differing.any() and not chosen:
             at = int(differing.argmax())
             ways = (f"{_shown(readings[name][at])} ({option} {_SPELLED[name]})" for name in readings)
+            what = "date order" if kind == "date" else "decimal mark"
             typed.undecided = True
-            typed.problem = f"{self.holds(at)}, which could be {' or '.join(ways)}. Say which."
+            typed.problem = f"{self.holds(at)}, which could be {' or '.join(ways)}. Give the {what}."
         if gaps.any():
             spellings = listed([text for text, gap in zip(texts, gaps, strict=True) if gap])
             typed.note = f"{spellings} read as missing ({counted(self.words.counts()[gaps].sum(), 'cell')})"

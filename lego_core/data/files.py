@@ -41,7 +41,8 @@ class File:
         text = "\0" if match is None else str(match)
         if "\0" in text:
             raise LegoError(
-                f"{self.name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV UTF-8."
+                f"{self.name} holds NUL or other bytes that are not text in UTF-8, Windows-1252 or UTF-16 "
+                "with a byte order mark. Save it as CSV UTF-8."
             )
         return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 

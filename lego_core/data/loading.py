@@ -1,15 +1,17 @@
 """A dataset from a name, a path or a DataFrame."""
 
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from lego_core.data import grid, library, pairing, sources
+from lego_core.data.cells import as_texts
 from lego_core.data.dataframes import read_frame, value_as_text
 from lego_core.data.dataset import Dataset
 from lego_core.data.files import File
@@ -20,7 +22,8 @@ from lego_core.data.sources import EXTENSIONS
 from lego_core.data.table import Table, listed, quoted
 from lego_core.errors import LegoError
 
-__all__ = ["EXTENSIONS", "load", "load_attributes"]
+__all__ = ["EXTENSIONS", "load", "load_attributes", "load_for_prediction"]
+Like = pd.DataFrame | Mapping[str, Kind]
 Source = str | os.PathLike | pd.DataFrame | File
 
 
@@ -41,8 +44,20 @@ def load(source: Source, labels: Any = None, **options: Any) -> Dataset:
     return understand(table, reading, sources.name_of(table)).certain_dataset()
 
 
-def load_attributes(source: Source, like: pd.DataFrame | Mapping[str, Kind], **options: Any) -> pd.DataFrame:
+class NewRows(NamedTuple):
+    """A file to predict on."""
+
+    X: pd.DataFrame  # the attributes that the model knows
+    others: pd.DataFrame  # every other column, such as names and identifiers, as the text that was typed
+    notices: tuple[str, ...]
+
+
+def load_attributes(source: Source, like: Like, **options: Any) -> pd.DataFrame:
     """Every row of a file to predict on, with the columns of `like` read as the kinds that they have there."""
+    return load_for_prediction(source, like, **options).X
+
+
+def load_for_prediction(source: Source, like: Like, **options: Any) -> NewRows:
     reading = ReadOptions.of(**options)
     kinds = {name: kind_of(c) for name, c in like.items()} if isinstance(like, pd.DataFrame) else dict(like)
     reference = _reference(source)
@@ -51,23 +66,40 @@ def load_attributes(source: Source, like: pd.DataFrame | Mapping[str, Kind], **o
         if reference
         else _table(source, reading, False)
     )
-    loose = {name.casefold(): cells for name, cells in reversed(table.columns.items())}
-    if table.sparse:
-        loose = dict.fromkeys(map(str.casefold, kinds), np.zeros(len(table.lines), np.int8)) | loose
-    if lacking := [name for name in kinds if name.strip().casefold() not in loose]:
+    found = _match_columns(table, list(kinds))
+    used, absent = set(found.values()), np.zeros(len(table.lines), np.int8)
+    others = {name: as_texts(cells).to_pandas() for name, cells in table.columns.items() if name not in used}
+    table.columns = {name: table.columns.get(found[name], absent) for name in kinds}
+    typed = type_columns(table, reading, kinds)
+    for name, column in typed.columns.items():
+        if column.typed.problem:
+            # Its kind is the model's, so the advice to change it does not apply.
+            raise LegoError(column.typed.problem.split(", or make the column")[0].rstrip(".") + ".")
+        if column.typed.note:
+            typed.notices.append(f"In {quoted(name)}: {column.typed.note}.")
+    values = {name: column.values for name, column in typed.columns.items()}
+    if isinstance(like, pd.DataFrame):
+        values |= {name: _as_known(values[name], like[name]) for name in kinds if kinds[name] == "nominal"}
+    X = pd.DataFrame(values)
+    return NewRows(X, pd.DataFrame(others, index=X.index), tuple(typed.notices))
+
+
+def _match_columns(table: Table, names: list[str]) -> dict[str, str]:
+    """The table's column for each name, whatever its letter case and spacing."""
+    loose = {" ".join(name.casefold().split()): name for name in reversed(table.columns)}
+    found = {
+        name: name if name in table.columns else loose.get(" ".join(name.casefold().split()), "")
+        for name in names
+    }
+    lacking = [
+        name for name in names if not found[name] and not (table.sparse and re.fullmatch(r"x\d+", name))
+    ]
+    if lacking:
         raise LegoError(
             f"{table.source} lacks {listed(lacking)}, which the model was trained on. "
             f"Add or rename columns; it has {listed(list(table.columns))}."
         )
-    table.columns = {name: table.columns.get(name, loose[name.strip().casefold()]) for name in kinds}
-    columns = type_columns(table, reading, kinds).columns
-    for column in columns.values():
-        if column.typed.problem:
-            raise LegoError(column.typed.problem.split(", or make the column")[0].rstrip(".") + ".")
-    values = {name: column.values for name, column in columns.items()}
-    if isinstance(like, pd.DataFrame):
-        values |= {name: _as_known(values[name], like[name]) for name in kinds if kinds[name] == "nominal"}
-    return pd.DataFrame(values)
+    return found
 
 
 def _as_known(values: pd.Categorical, known: pd.Series) -> pd.Categorical:

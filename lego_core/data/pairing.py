@@ -61,10 +61,8 @@ def _keys(table: Table, name: str) -> pd.Index:
 def add_labels(table: Table, labels: Table, options: ReadOptions) -> Table:
     """Rows are matched by an identifier that both tables have, or else by position."""
     notices = table.notices + labels.notices
-    if (
-        labels.understood.get("header_row") == 0
-        or (all(map(str.isdecimal, labels.columns))
-        and set(labels.columns) & set(table.columns))
+    if labels.understood.get("header_row") == 0 or (
+        all(map(str.isdecimal, labels.columns)) and set(labels.columns) & set(table.columns)
     ):
         renamed = {f"label {name.split()[-1]}": cells for name, cells in labels.columns.items()}
         labels = replace(labels, columns=renamed)

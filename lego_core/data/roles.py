@@ -19,6 +19,7 @@ _IDENTIFIER = re.compile(
     r"|.*[a-z](Id|ID)"
 )
 _LABEL_NAME = re.compile(r"(labels?|tags?|targets?|class|y)([\W_\d]|$)", re.IGNORECASE)
+_STYLES = {"yes": {"yes", "no", "y", "n"}, "true": {"true", "false"}, "x": {"x"}}
 _ENOUGH_ROWS = 6
 
 
@@ -92,18 +93,48 @@ def _standing(column: Column) -> str:
     return "constant" if answers.has(YES) or answers.has(NO) else "empty"
 
 
+def _style(column: Column) -> str:
+    """How a column spells its answers: digits, or one of the styles of words."""
+    if not read_answers(column).are_words:
+        return "digits"
+    texts = {text.casefold() for text in column.words.texts.to_pylist()}
+    return next((style for style, words in _STYLES.items() if texts & words), "other")
+
+
+def _block(run: list[Column], standing: dict[str, str]) -> list[str]:
+    """Adjacent yes/no columns. A constant one belongs if it is spelled alike, unless it is a leading consent."""
+    styles = {_style(column) for column in run if standing[column.name] == "sure"}
+    block: list[str] = []
+    for column in run if styles else []:
+        fits = standing[column.name] != "constant" or (
+            _style(column) in styles and bool(block or read_answers(column).has(NO))
+        )
+        if fits and standing[column.name] != "empty":
+            block.append(column.name)
+    return block
+
+
+def _may_hold_attributes(block: list[Column], width: int) -> bool:
+    """Whether a block looks like yes/no attributes with the labels next to them."""
+    if len(block) == width or len(block) > max(30, width - len(block)):
+        return True
+    series = Counter(column.name.rstrip("0123456789") for column in block if column.name[-1].isdigit())
+    styles = [style for style, _ in groupby(map(_style, block))]
+    return (
+        1 < sum(bool(_LABEL_NAME.match(column.name)) for column in block) < len(block)
+        or 5 <= max(series.values(), default=0) < len(block)
+        or (len(styles) == 2 and "digits" in styles and len(block) > 2)
+    )
+
+
 def propose_labels(columns: list[Column], source: str) -> Proposal:
     """The labels are beyond doubt if they are the only yes/no columns and adjacent, or the only tag column."""
     standing = {column.name: _standing(column) for column in columns}
-    runs = [list(run) for is_no, run in groupby(standing, lambda name: standing[name] == "no") if not is_no]
-    blocks = [
-        [name for name in run if standing[name] != "empty"]
-        for run in runs
-        if any(standing[name] == "sure" for name in run)
-    ]
+    runs = [list(run) for is_no, run in groupby(columns, lambda c: standing[c.name] == "no") if not is_no]
+    blocks = [block for run in runs if (block := _block(run, standing))]
     tag_columns = [c.name for c in columns if standing[c.name] in ("no", "flawed") and looks_like_tags(c)]
     candidates = [name for block in blocks for name in block]
-    best = max(reversed(blocks), key=len, default=[])
+    best = max(reversed(blocks), key=len, default=list[str]())
     if len(tag_columns) == 1 and len(candidates) < 2:
         return Proposal(tag_columns)
     if not candidates and not tag_columns:
@@ -112,18 +143,15 @@ def propose_labels(columns: list[Column], source: str) -> Proposal:
             f"No column of {source} holds 0/1, yes/no, true/false, x/blank or lists of tags. Check the "
             f"separator and the header row, or name the labels (--labels) among {listed(list(standing), 20)}.",
         )
-    named = [name for name in candidates if _LABEL_NAME.match(name)]
-    series = Counter(re.sub(r"\d+$", "", name) for name in best if name[-1].isdigit())
-    is_mixed = 1 < len(named) < len(best) or (
-        any(size >= 5 for size in series.values()) and max(series.values()) < len(best)
-    )
-    is_most = len(best) == len(columns) or len(best) > max(30, len(columns) - len(best))
-    if len(blocks) == 1 and len(best) > 1 and not (tag_columns or is_mixed or is_most):
+    by_name = {column.name: column for column in columns}
+    is_alone = len(blocks) == 1 and len(best) > 1 and not tag_columns
+    if is_alone and not _may_hold_attributes([by_name[name] for name in best], len(columns)):
         return Proposal(best)
     found = [f"yes/no columns {listed(candidates, 30)}"] if candidates else []
     found += [f"tags in {listed(tag_columns)}"] if tag_columns else []
+    named = [name for name in candidates if _LABEL_NAME.match(name)]
     return Proposal(
         named if len(named) > 1 else best if len(best) > 1 else tag_columns[-1:] or candidates,
         f"It is not clear which columns of {source} are the labels. Candidates: {'; '.join(found)}. "
-        "Name them (--labels A,B,C or --labels FIRST..LAST).",
+        "Name the labels (--labels A,B,C or --labels FIRST..LAST).",
     )

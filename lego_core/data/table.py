@@ -68,7 +68,7 @@ def quoted(text: object) -> str:
 
 def listed(names: Sequence[object], most: int = 8) -> str:
     shown = ", ".join(map(quoted, names[:most]))
-    return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
+    return shown if len(names) <= most else f"{shown} … {quoted(names[-1])} ({len(names):,} in all)"
 
 
 def counted(count: int, noun: str) -> str:
