@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 _FORMULA_START = re.compile(r"\s*[=+\-@]|[\t\r]")
-_PLAIN_NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
+_NUMBER_OR_LONE_SIGN = re.compile(r"[+-]?\d+(\.\d+)?|[=+-]")
 _LATEX = str.maketrans(
     {
         **{sign: "\\" + sign for sign in "&%$#_{}"},
@@ -34,7 +34,9 @@ _LATEX = str.maketrans(
 
 
 def _as_spreadsheet_text(value: Any) -> Any:
-    runs = isinstance(value, str) and _FORMULA_START.match(value) and not _PLAIN_NUMBER.fullmatch(value)
+    runs = (
+        isinstance(value, str) and _FORMULA_START.match(value) and not _NUMBER_OR_LONE_SIGN.fullmatch(value)
+    )
     return "'" + value if runs else value
 
 

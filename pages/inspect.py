@@ -22,7 +22,7 @@ with top:
     header.show_navigation(search, result, edited=rule is not None)
 st.header(plain(description), anchor=False)
 with st.container(horizontal=True, vertical_alignment="center"):
-    editing = st.toggle("Edit the description", key="editing", value=rule is not None and not rule.conditions)
+    editing = st.toggle("Edit the description", key="editing", value=rule is not None)
     header.show_star_and_note(dataset, description)
 if editing:
     with st.container(border=True):

@@ -16,6 +16,7 @@ from lego_core.networks.comparison import Comparison
 from lego_core.networks.network import Network, Pair
 
 _CROWDED = 20  # beyond this many labels, their names point outwards
+_BUSY_OVERLAY = 30  # beyond this many edits, v-structures show only when asked for in the legend
 _STILL_OPAQUE = {"marker": {"opacity": 1}}
 
 
@@ -33,12 +34,16 @@ def _angles(network: Network) -> dict[str, float]:
     return dict(zip(network.labels, np.pi / 2 - 2 * np.pi * places / m, strict=True))
 
 
+def _touching(pairs: Iterable[Pair], focus: str | None) -> list[Pair]:
+    return sorted(pair for pair in pairs if focus is None or focus in pair)
+
+
 class _Drawing:
     def __init__(self, layout: Network) -> None:
         self.labels, self.angles = layout.labels, _angles(layout)
         self.crowded = len(self.labels) > _CROWDED
         self.node_size = 9 if self.crowded else 18
-        self.scale = 0.6 if self.crowded else 1.0
+        self.scale = 0.6 if self.crowded else 0.8 if len(self.labels) > 8 else 1.0
         self.traces: list[dict[str, Any]] = []
 
     def place(self, label: str) -> np.ndarray:
@@ -63,11 +68,14 @@ class _Drawing:
             )
 
     def arrowheads(self, arrows: Iterable[Pair], colour: str) -> None:
-        ends = [self.place(label) for arrow in sorted(arrows) for label in arrow]
+        ends = [self.place(label) for arrow in arrows for label in arrow]
         marker = {"symbol": "arrow", "angleref": "previous", "standoff": self.node_size / 2, "color": colour}
         sizes = [0, 14 * self.scale] * (len(ends) // 2)
         self._add(
-            ends, mode="markers", marker={**marker, "size": sizes, "opacity": 1}, unselected=_STILL_OPAQUE
+            ends,
+            mode="markers",
+            marker={**marker, "size": sizes, "opacity": 1, "line": {"width": 0}},
+            unselected=_STILL_OPAQUE,
         )
 
     def _clickable(
@@ -86,6 +94,14 @@ class _Drawing:
         hover = [as_text(f"{one} – {other}: {note}") for (one, other), note in notes.items()]
         marker = {"color": colour, "symbol": symbol, "size": size * self.scale}
         self._clickable(points, list(notes), hover, **{"mode": "markers", "marker": marker, **trace})
+        # Plotly reports clicks on points only, so unseen ones make the rest of the line answer too.
+        along = () if self.crowded else np.linspace(0.15, 0.85, 8)
+        points = [t * self.place(one) + (1 - t) * self.place(other) for t in along for one, other in notes]
+        shown = {key: trace[key] for key in ("legendgroup", "visible") if key in trace}
+        unseen = {"color": "rgba(0, 0, 0, 0)", "size": 4}
+        self._clickable(
+            points, list(notes) * len(along), hover * len(along), mode="markers", marker=unseen, **shown
+        )
 
     def finish(self, constant: Mapping[str, int]) -> go.Figure:
         """Add the labels on top. Constant ones are hollow."""
@@ -109,7 +125,7 @@ class _Drawing:
         keyed = any(trace["showlegend"] for trace in self.traces)
         axis = {"visible": False, "range": [-1.1, 1.1], "fixedrange": True}
         return new_figure(
-            (480 if self.crowded else 280 if len(self.labels) <= 8 else 340) + 2 * end + 50 * keyed,
+            (480 if self.crowded else 280 if len(self.labels) <= 8 else 400) + 2 * end + 50 * keyed,
             margin={"l": side, "r": side, "t": end + 50 * keyed, "b": end},
             xaxis=axis,
             yaxis={**axis, "scaleanchor": "x"},
@@ -128,24 +144,38 @@ class _Drawing:
             turn = (90 - np.degrees(self.angles[label])) % 180 - 90
             return {**name, "xshift": reach * x, "yshift": reach * y, "textangle": turn, "font": {"size": 11}}
         anchor = "center" if abs(x) < 0.05 else "left" if x > 0 else "right"
-        return {**name, "xanchor": anchor, "xshift": 12 * x, "yshift": 21 * y**3, "font": {"size": 14}}
+        return {
+            **name,
+            "xanchor": anchor,
+            "xshift": 0 if anchor == "center" else 12 * np.sign(x),
+            "yshift": 21 * y**3,
+            "font": {"size": 14},
+        }
 
 
-def network_figure(network: Network, layout: Network | None = None, arcs: bool = False) -> go.Figure:
-    """An arrow shows only where all equivalent networks agree, unless `arcs` asks for this one's own."""
+def network_figure(
+    network: Network, layout: Network | None = None, arcs: bool = False, focus: str | None = None
+) -> go.Figure:
+    """An arrow shows only where all equivalent networks agree, unless `arcs` asks for this one's own.
+
+    With `focus`, only that label's links are drawn.
+    """
     drawing = _Drawing(layout or network)
-    links = sorted(network.skeleton)
+    links = _touching(network.skeleton, focus)
     drawing.lines(links, GREY, 2)
-    drawing.arrowheads(network.edges if arcs else network.arrows, GREY)
+    drawing.arrowheads(_touching(network.edges if arcs else network.arrows, focus), GREY)
     drawing.handles(dict.fromkeys(links, "link"), GREY, size=5)
     return drawing.finish(network.constant_labels)
 
 
-def overlay_figure(comparison: Comparison, layout: Network | None = None) -> go.Figure:
+def overlay_figure(
+    comparison: Comparison, layout: Network | None = None, focus: str | None = None
+) -> go.Figure:
     """Both networks in one. Each kind of change has its own line and its own sign, besides its colour."""
     drawing = _Drawing(layout or comparison.before)
+    busy = focus is None and comparison.edits > _BUSY_OVERLAY
     styles = {
-        "kept link": (FAINT if drawing.crowded else GREY, 1.5, "solid", "circle", 5),
+        "kept link": (FAINT if busy else GREY, 1.5, "solid", "circle", 5),
         "lost link": (ORANGE, 2.5, "dash", "x", 12),
         "gained link": (BLUE, 4, "solid", "cross", 16),
         "lost v-structure": (VIOLET, 2, "dot", "triangle-down", 12),
@@ -153,16 +183,17 @@ def overlay_figure(comparison: Comparison, layout: Network | None = None) -> go.
     }
     groups = {"kept link": comparison.kept, **comparison.changes}
     for change, (colour, width, dash, symbol, size) in styles.items():
-        if pairs := groups[change]:
-            drawing.lines(pairs, colour, width, dash, legendgroup=change)
-            drawing.handles(dict.fromkeys(pairs, change), colour, symbol, size, legendgroup=change)
-            key = {
-                "line": {"color": colour, "width": width, "dash": dash},
-                "marker": {"symbol": symbol, "size": size},
+        if pairs := _touching(groups[change], focus):
+            group: dict[str, Any] = {
+                "legendgroup": change,
+                "visible": "legendonly" if busy and colour == VIOLET else True,
             }
-            entry = {"name": f"{change} ({len(pairs)})", "legendgroup": change, "showlegend": True}
+            drawing.lines(pairs, colour, width, dash, **group)
+            drawing.handles(dict.fromkeys(pairs, change), colour, symbol, size, **group)
+            line, marker = {"color": colour, "width": width, "dash": dash}, {"symbol": symbol, "size": size}
+            key = {"name": f"{change} ({len(pairs)})", "showlegend": True, "line": line, "marker": marker}
             drawing.traces.append(
-                {"type": "scatter", "x": [None], "y": [None], "mode": "lines+markers", **key, **entry}
+                {"type": "scatter", "x": [None], "y": [None], "mode": "lines+markers", **key, **group}
             )
     return drawing.finish(comparison.after.constant_labels).update_layout(legend={"itemwidth": 50})
 
@@ -180,11 +211,16 @@ def stability_figure(network: Network, shares: Mapping[Pair, float], layout: Net
         for width in sorted(set(widths.values())):
             pairs = [pair for pair in links if widths[pair] == width]
             drawing.lines(pairs, colour, width, dash, name=name, showlegend=width == max(widths.values()))
-        written = {
-            "mode": "markers+text",
-            "textposition": "top center",
-            "text": [f"{s:.0%}" for s in links.values()],
-        }
-        notes = {pair: f"in {share:.0%} of the resamples" for pair, share in links.items()}
-        drawing.handles(notes, colour, **(written if len(own) + len(others) <= 16 else {}))
+        written: dict[str, Any] = {}
+        if links is own and len(own) <= 12:
+            text = [f"{share:.0%}" for share in own.values()]
+            written = {
+                "mode": "markers+text",
+                "text": text,
+                "textfont": {"color": "white", "size": 11},
+                "size": 32 / drawing.scale,
+            }
+        drawing.handles(
+            {pair: f"in {share:.0%} of the resamples" for pair, share in links.items()}, colour, **written
+        )
     return drawing.finish(network.constant_labels)

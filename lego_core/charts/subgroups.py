@@ -15,6 +15,7 @@ from lego_core.mining.result import MiningResult
 
 _SVG_POINTS = 1500  # more than this draw too slowly without WebGL
 _CATEGORIES = 20
+_BARS = 40
 
 
 def coverage_figure(result: MiningResult, table: pd.DataFrame, against: str = "distance") -> go.Figure:
@@ -127,17 +128,18 @@ def condition_figure(column: pd.Series, conditions: Sequence[Condition], mask: n
         unit, axis = (1000, "date") if kind_of(column) == "date" else (1, "linear")
         values = as_numbers(column) * unit
         finite = np.isfinite(values)
-        edges = np.histogram_bin_edges(values[finite], min(40, max(1, column.nunique())))
-        counts, centres = (
-            [np.histogram(values[finite & part], edges)[0] for part in parts.values()],
-            (edges[1:] + edges[:-1]) / 2,
-        )
+        centres = np.unique(values[finite])
+        edges = np.append(centres, np.inf)
+        if len(centres) > _BARS:
+            edges = np.histogram_bin_edges(values[finite], _BARS)
+            centres = (edges[1:] + edges[:-1]) / 2
+        counts = [np.histogram(values[finite & part], edges)[0] for part in parts.values()]
         figure.update_xaxes(type=axis)
         for condition in conditions:
             if isinstance(condition.value, int | float) and np.isfinite(condition.value):
                 line = {"color": ORANGE, "dash": "dash", "width": 2}
                 name = as_text(f"{condition.operator} {condition.printed_value}")
-                top = (counts[0] + counts[1]).max()
+                top = (counts[0] + counts[1]).max(initial=0)
                 figure.add_scatter(
                     x=[condition.value * unit] * 2, y=[0, top], mode="lines", line=line, name=name
                 )

@@ -44,12 +44,12 @@ def _show_link(Y: pd.DataFrame, subgroup: Subgroup, one: str, other: str) -> Non
     ):
         association = Association.between(Y[mask], one, other)
         with place:
-            ratio = association.odds_ratio
-            st.metric(f"Odds ratio {side.lower()} the subgroup", f"{ratio[0]:.3g}" if ratio else "undefined")
+            ratio = [
+                f"{value:,.2f}" if value >= 0.1 else f"{value:.2g}" for value in association.odds_ratio or ()
+            ]
+            st.metric(f"Odds ratio {side.lower()} the subgroup", ratio[0] if ratio else "undefined")
             st.caption(
-                f"95% interval {ratio[1]:.3g} to {ratio[2]:.3g}"
-                if ratio
-                else "One of the two is constant here."
+                f"95% interval {ratio[1]} to {ratio[2]}" if ratio else "One of the two is constant here."
             )
             name = shorten(other, 12)
             table = pd.DataFrame(association.table, columns=[name, f"no {name}"])
@@ -139,7 +139,7 @@ def show_what_if(Y: pd.DataFrame, result: MiningResult, subgroup: Subgroup, key:
     left, right = st.columns([2, 3], gap="large")
     with left:
         st.markdown("Fix some labels, and see what each network then expects of the others.")
-        present = st.multiselect("Present", labels, key=f"present-{key}", **kept)
+        present = st.multiselect("Present", labels, labels[0], key=f"present-{key}", **kept)
         absent = st.multiselect(
             "Absent", [label for label in labels if label not in present], key=f"absent-{key}", **kept
         )

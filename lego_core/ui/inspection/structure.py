@@ -17,6 +17,7 @@ _V_STRUCTURE = (
     "A v-structure is two unlinked labels that share a child: they depend on each other once the child is "
     "known."
 )
+_EASY_TO_READ = 8  # labels
 _COMPARABLE = 200  # descriptions on offer, from the top of the table
 
 
@@ -27,21 +28,42 @@ def show_networks(Y: pd.DataFrame, result: MiningResult, subgroup: Subgroup) -> 
     def pick(one: int, other: int) -> None:
         st.session_state["picked"] = whole.labels[one], whole.labels[other]
 
+    def pick_from_afar(one: int, other: int) -> None:
+        pick(one, other)
+        st.toast(
+            "Its numbers are below, beside **What changed**.", icon=":material/arrow_downward:", duration=3
+        )
+
+    focus = None
+    if len(whole.labels) > _EASY_TO_READ:
+        focus = st.selectbox(
+            "Focus",
+            whole.labels,
+            None,
+            placeholder="Show only the links of one label",
+            label_visibility="collapsed",
+            width=340,
+        )
     left, right = st.columns(2, border=True)
     with left:
         st.markdown("**All rows**")
-        show_network(network_figure(whole), "global-network", "The network on all rows", pick)
+        show_network(
+            network_figure(whole, focus=focus), "global-network", "The network on all rows", pick_from_afar
+        )
     with right:
         st.markdown("**This subgroup**")
         show_network(
-            network_figure(subgroup.network, whole), "subgroup-network", "The subgroup's network", pick
+            network_figure(subgroup.network, whole, focus=focus),
+            "subgroup-network",
+            "The subgroup's network",
+            pick_from_afar,
         )
     st.caption(READING)
     left, right = st.columns(2, border=True)
     with left:
         st.markdown("**What changed**")
-        show_network(overlay_figure(comparison), "overlay", "Kept, gained and lost links", pick)
-        st.caption(_V_STRUCTURE)
+        show_network(overlay_figure(comparison, focus=focus), "overlay", "Kept, gained and lost links", pick)
+        st.caption(f"{_V_STRUCTURE} Click the legend to show or hide a kind of change.")
     with right:
         numbers.show_picked(Y, comparison, subgroup)
 
