@@ -26,8 +26,9 @@ class MLkNN(MultiLabelMethod):
         if not isinstance(self.smoothing, Real) or not 0 < self.smoothing < np.inf:
             raise LegoError(f"The smoothing must be a number above 0, not {self.smoothing!r}.")
         matrix = self._encode(training, scaled=True, keep_rows=True).matrix
-        self.labels_ = labels = training.labels
-        self.n_neighbors_ = min(int(self.n_neighbors), len(labels) - 1)
+        labels = training.labels
+        self.labels_: np.ndarray = labels
+        self.n_neighbors_: int = min(int(self.n_neighbors), len(labels) - 1)
 
         tallies = np.zeros((2, labels.shape[1], self.n_neighbors_ + 1))  # rows by value, label and count
         for part, space in self._spaces(matrix):
@@ -38,7 +39,9 @@ class MLkNN(MultiLabelMethod):
         likelihoods = (self.smoothing + tallies) / (self.smoothing * tallies.shape[2] + totals)
         joint = (self.smoothing + totals) * likelihoods
         # Smoothing alone could otherwise predict a label that no row has.
-        self.posteriors_ = np.where(totals.all(axis=0), joint[1] / joint.sum(axis=0), totals[1] > 0)
+        self.posteriors_: np.ndarray = np.where(
+            totals.all(axis=0), joint[1] / joint.sum(axis=0), totals[1] > 0
+        )
 
     def _counts(self, distances: np.ndarray) -> np.ndarray:
         """How many of each row's neighbours have each label. Of equally near rows, the earlier count."""

@@ -33,7 +33,7 @@ METHODS = {
         pairwise=True,
     ),
     "qweighted": MethodInfo(
-        "Calibrated label ranking, QWeighted",
+        "Calibrated label ranking (QWeighted)",
         "QWeighted",
         "The label sets of calibrated label ranking, without the votes that cannot change them.",
         pairwise=True,
@@ -74,10 +74,10 @@ LEARNERS = {
     "tree": LearnerInfo("Decision tree", "A C4.5-style tree: entropy splits and pessimistic pruning."),
     "svm-linear": LearnerInfo("Linear SVM", "A linear support vector machine with C = 1."),
     "svm-rbf-libsvm": LearnerInfo(
-        "RBF SVM, LibSVM defaults", "C = 1 and γ = 1/attributes, which is often too smooth a kernel."
+        "RBF SVM (LibSVM defaults)", "C = 1 and γ = 1/attributes, which is often too smooth a kernel."
     ),
-    "svm-linear-tuned": LearnerInfo("Linear SVM, tuned", "Picks C for each model by 3-fold accuracy."),
-    "svm-rbf-tuned": LearnerInfo("RBF SVM, tuned", "Picks C and γ for each model by 3-fold accuracy."),
+    "svm-linear-tuned": LearnerInfo("Linear SVM (tuned)", "Picks C for each model by 3-fold accuracy."),
+    "svm-rbf-tuned": LearnerInfo("RBF SVM (tuned)", "Picks C and γ for each model by 3-fold accuracy."),
     "svm-rbf": LearnerInfo("RBF SVM", "C = 1, with a kernel width that follows the spread of the data."),
     "logistic": LearnerInfo("Logistic regression", "A linear model of each probability, with C = 1."),
     "forest": LearnerInfo("Random forest", "A hundred randomised trees."),

@@ -55,7 +55,7 @@ class Election:
             self.unplayed[rows, rivals] -= 1
             codes = np.minimum(players, rivals) * labels + np.maximum(players, rivals)
             for code in np.unique(codes).tolist():
-                self._duel(*divmod(code, labels), rows[codes == code])
+                self._duel(code // labels, code % labels, rows[codes == code])
 
     def label_sets(self) -> np.ndarray:
         return self.votes >= self.virtual

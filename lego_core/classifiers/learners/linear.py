@@ -119,7 +119,7 @@ class _Newton:
         return weights
 
     def _ridge(self, inside: np.ndarray, signs: np.ndarray, penalty: float) -> np.ndarray:
-        count = np.count_nonzero(inside)
+        count = int(np.count_nonzero(inside))
         if count == 0:
             return np.zeros(self.matrix.shape[1])
         if count < self.matrix.shape[1]:  # fewer rows than attributes: the dual system is the smaller

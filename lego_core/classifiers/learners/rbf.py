@@ -128,7 +128,7 @@ class RbfSvm(Learner):
             kernel = kernel_of(gamma)
             for train, held_out in folds:
                 accuracy[:, place] += self._accuracies(kernel, classes, train, held_out)
-        best_cost, best_gamma = np.unravel_index(accuracy.argmax(), accuracy.shape)
+        best_cost, best_gamma = divmod(int(accuracy.argmax()), len(gammas))
         kernel = kernel_of(gammas[best_gamma])
         svm = _svc(self.costs[best_cost]).fit(kernel, classes)
         return svm, gammas[best_gamma], _margins(svm, kernel) if len(svm.classes_) == 2 else None
