@@ -13,7 +13,8 @@ from lego_core.networks.network import Network
 if TYPE_CHECKING:
     from pgmpy.models import DiscreteBayesianNetwork
 
-MAX_FACTOR_LABELS = 22  # a table over more labels than this has over four million cells
+MAX_FACTOR_LABELS = 20  # a table over more labels than this has over a million cells
+SAMPLES = 100_000
 
 
 def _tally(network: Network, label: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -53,7 +54,8 @@ def to_pgmpy(network: Network, names: Mapping[str, str] | None = None) -> "Discr
     model.add_nodes_from(names.values())
     for label, name in names.items():
         parents = [names[parent] for parent in network.parents(label)]
-        _check_size(len(parents) + 1)
+        if len(parents) >= MAX_FACTOR_LABELS:
+            raise LegoError(f"{label} has {len(parents)} parents, too many for a full probability table.")
         combinations, _, seen = _tally(network, label)
         chance = np.full(2 ** len(parents), 0.5)
         chance[combinations @ (1 << np.arange(len(parents)))[::-1]] = seen
@@ -62,24 +64,39 @@ def to_pgmpy(network: Network, names: Mapping[str, str] | None = None) -> "Discr
     return model
 
 
-def what_if(network: Network, fixed: Mapping[str, int], asked: Sequence[str]) -> pd.Series:
-    """The exact probability of each asked label, given the fixed ones."""
+def has_full_tables(network: Network) -> bool:
+    return all(len(network.parents(label)) < MAX_FACTOR_LABELS for label in network.labels)
+
+
+def what_if(network: Network, fixed: Mapping[str, int], asked: Sequence[str]) -> tuple[pd.Series, bool]:
+    """The probability of each asked label given the fixed ones, and whether it is exact or sampled."""
     from pgmpy.inference import VariableElimination
 
     # A label that is no ancestor of those in the query cannot change the answer.
     graph = network.to_networkx()
     needed = {*fixed, *asked}.union(*(nx.ancestors(graph, label) for label in (*fixed, *asked)))
-    _check_size(nx.approximation.treewidth_min_fill_in(nx.moral_graph(graph.subgraph(needed)))[0] + 1)
-    inference = VariableElimination(
-        to_pgmpy(network, {label: label for label in network.labels if label in needed})
-    )
+    graph.remove_nodes_from(set(network.labels) - needed)
+    if nx.approximation.treewidth_min_fill_in(nx.moral_graph(graph))[0] >= MAX_FACTOR_LABELS:
+        return _sampled(network, list(nx.topological_sort(graph)), fixed)[list(asked)], False
+    inference = VariableElimination(to_pgmpy(network, {label: label for label in graph}))
     chances = [inference.query([label], dict(fixed), show_progress=False).values[1] for label in asked]
-    return pd.Series(chances, index=list(asked), dtype=float)
+    return pd.Series(chances, index=list(asked), dtype=float), True
 
 
-def _check_size(labels: int) -> None:
-    if labels > MAX_FACTOR_LABELS:
-        raise LegoError(
-            f"This network is too densely linked: it needs a table over {labels} labels, and the limit is "
-            f"{MAX_FACTOR_LABELS}. Ask about fewer labels, or let the networks span fewer."
-        )
+def _sampled(network: Network, order: list[str], fixed: Mapping[str, int]) -> pd.Series:
+    """Likelihood weighting. Unlike pgmpy's, it needs no table row for combinations that never occur."""
+    random, weights = np.random.default_rng(0), np.ones(SAMPLES)
+    drawn: dict[str, np.ndarray] = {}
+    for label in order:
+        combinations, _, seen = _tally(network, label)
+        keys = np.zeros(SAMPLES, np.int64)
+        for place, parent in enumerate(network.parents(label)):
+            keys |= drawn[parent] << place
+        places = pd.Index(combinations @ (1 << np.arange(combinations.shape[1]))).get_indexer(keys)
+        chance = np.append(seen, 0.5)[places]
+        if label in fixed:
+            drawn[label] = np.full(SAMPLES, fixed[label], np.int64)
+            weights *= chance if fixed[label] else 1 - chance
+        else:
+            drawn[label] = (random.random(SAMPLES) < chance).astype(np.int64)
+    return pd.Series({label: np.average(values, weights=weights) for label, values in drawn.items()})

@@ -7,6 +7,7 @@ import pytest
 from pgmpy.readwrite import BIFReader
 
 import lego_core as lego
+from lego_core.networks import probabilities
 from lego_core.networks.files import to_bif, to_graphml
 from lego_core.networks.probabilities import probability_table, what_if
 from tests.networks.twins import dependent_labels
@@ -22,15 +23,22 @@ def chance(network, label, row):
     return ((alike[label] == row[label]).sum() + prior / 2) / (len(alike) + prior)
 
 
-def test_what_if_agrees_with_summing_the_joint_distribution():
+def test_what_if_agrees_with_summing_the_joint_distribution(monkeypatch):
     network = lego.learn_network(Y)
     assert max(len(network.parents(label)) for label in Y) >= 2
     rows = pd.DataFrame(product([0, 1], repeat=6), columns=Y.columns).query("y5 == 1 and y1 == 0")
     weights = [np.prod([chance(network, label, row) for label in Y]) for row in rows.to_dict("records")]
     asked = ["y0", "y2", "y3", "y4"]
     expected = np.average(rows[asked], axis=0, weights=weights)
-    assert what_if(network, {"y5": 1, "y1": 0}, asked).to_numpy() == pytest.approx(expected)
+    chances, exact = what_if(network, {"y5": 1, "y1": 0}, asked)
+    assert exact and chances.to_numpy() == pytest.approx(expected)
     assert network.to_pgmpy().check_model()
+
+    monkeypatch.setattr(probabilities, "MAX_FACTOR_LABELS", 1)
+    chances, exact = what_if(network, {"y5": 1, "y1": 0}, asked)
+    assert not exact and chances.to_numpy() == pytest.approx(expected, abs=0.01)
+    with pytest.raises(lego.LegoError, match="too many for a full"):
+        network.to_pgmpy()
 
 
 def test_a_probability_table_has_a_row_for_each_combination_seen():

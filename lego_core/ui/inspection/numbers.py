@@ -9,7 +9,7 @@ from lego_core.mining.evidence import Association, label_frequencies
 from lego_core.mining.quality import shift_terms, size_weight
 from lego_core.mining.result import MiningResult, Subgroup
 from lego_core.networks.comparison import Comparison
-from lego_core.networks.probabilities import probability_table, what_if
+from lego_core.networks.probabilities import SAMPLES, probability_table, what_if
 from lego_core.ui.display import show_chart, show_table
 from lego_core.ui.text import plain
 
@@ -154,7 +154,13 @@ def show_what_if(Y: pd.DataFrame, result: MiningResult, subgroup: Subgroup, key:
             st.info("Leave at least one label open.")
             return
         networks = {"this subgroup": subgroup.network, "all rows": result.global_network}
-        chances = pd.DataFrame({name: what_if(network, fixed, asked) for name, network in networks.items()})
+        answers = {name: what_if(network, fixed, asked) for name, network in networks.items()}
+        if sampled := [name for name, (_, exact) in answers.items() if not exact]:
+            st.caption(
+                f"For {' and '.join(sampled)}, the network is too densely linked for an exact answer. It is "
+                f"estimated from {SAMPLES:,} samples, and roughly so if you fix several rare labels."
+            )
+        chances = pd.DataFrame({name: chances for name, (chances, _) in answers.items()})
         show_chart(
             shares_figure(chances, "Probability of the label"),
             "what-if",

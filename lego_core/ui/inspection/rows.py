@@ -12,6 +12,7 @@ from lego_core.data.writers import to_arff
 from lego_core.mining.notes import load_notes
 from lego_core.mining.result import MiningResult, Subgroup
 from lego_core.networks.files import to_bif, to_graphml
+from lego_core.networks.probabilities import has_full_tables
 from lego_core.ui.display import file_stem, show_chart, show_table
 
 _SHOWN_CELLS = 50_000
@@ -45,8 +46,19 @@ def show_rows(dataset: Dataset, subgroup: Subgroup) -> None:
 def show_exports(dataset: Dataset, result: MiningResult, subgroup: Subgroup) -> None:
     stem = file_stem(dataset.name)
 
-    def download(label: str, write: Callable[..., str | bytes], name: str) -> None:
-        st.download_button(label, write, name, key=name, icon=":material/download:", on_click="ignore")
+    def download(
+        label: str, write: Callable[..., str | bytes], name: str, obstacle: str | None = None
+    ) -> None:
+        st.download_button(
+            label,
+            write,
+            name,
+            key=name,
+            help=obstacle,
+            disabled=bool(obstacle),
+            icon=":material/download:",
+            on_click="ignore",
+        )
 
     left, right = st.columns(2, border=True)
     with left:
@@ -58,6 +70,9 @@ def show_exports(dataset: Dataset, result: MiningResult, subgroup: Subgroup) -> 
                     f"{name.capitalize()} network as BIF",
                     lambda network=network: to_bif(network),
                     f"{stem}-{name}.bif",
+                    None
+                    if has_full_tables(network)
+                    else "A label has too many parents to list its whole table.",
                 )
                 download(
                     f"{name.capitalize()} network as GraphML",
