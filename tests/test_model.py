@@ -32,7 +32,7 @@ def test_each_selector_adds_one_mined_description_for_each_attribute(table, sele
     assert len(set(map(str, features.descriptions_))) == 5
     assert set(map(str, features.descriptions_)) < {str(mined[i].description) for i in range(len(mined))}
     pd.testing.assert_frame_equal(out.iloc[:, :5], X)
-    assert (out.iloc[:, 5:].to_numpy().T == [rule.covers(X) for rule in features.descriptions_]).all()
+    assert ([rule.covers(X) for rule in features.descriptions_] == out.iloc[:, 5:].to_numpy().T).all()
     assert (features.covers(X) == out.iloc[:, 5:].to_numpy()).all()
 
 

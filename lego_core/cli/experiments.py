@@ -1,6 +1,7 @@
 """`lego run` and `lego results`."""
 
 import sys
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -76,8 +77,9 @@ def run(
     The same command again resumes the run, and so does --out alone.
     """
     from lego_core.experiments.estimate import plan
+    from lego_core.experiments.manifest import MANIFEST
     from lego_core.experiments.spec import PRESETS
-    from lego_core.experiments.store import MANIFEST, Run
+    from lego_core.experiments.store import Run
     from lego_core.selection import check_choice
 
     if not data and not (out / MANIFEST).exists():
@@ -116,7 +118,9 @@ def _execute(experiment: "Run", jobs: int | None, scheduler: str) -> None:
     columns = (progress.BarColumn(), progress.MofNCompleteColumn(), "fits", progress.TimeRemainingColumn())
     with progress.Progress(*columns, console=Console(stderr=True), speed_estimate_period=3600) as bar:
         task = bar.add_task("", total=len(experiment.cells), completed=len(experiment.finished_cells()))
-        status = execute(experiment, jobs, scheduler, lambda settled: bar.update(task, completed=settled))
+        with suppress(KeyboardInterrupt):  # Ctrl+C is the terminal's Cancel
+            execute(experiment, jobs, scheduler, lambda settled: bar.update(task, completed=settled))
+    status = experiment.status()
     _report(experiment)
     if status.done < status.total:
         raise typer.Exit(1)
@@ -141,8 +145,9 @@ def results(
         bool, typer.Option("--csv", help="Print a row for each dataset, fold, configuration and measure.")
     ] = False,
 ) -> None:
-    """Show a run's measures, as means over its folds."""
+    """Show a run's measures, as means over its folds, and whether the descriptions helped."""
     from lego_core import exports
+    from lego_core.evaluation.verdict import give_verdict
     from lego_core.experiments import tables
     from lego_core.experiments.store import Run
 
@@ -153,3 +158,5 @@ def results(
     elif experiment.finished_cells():
         means = tables.means(experiment, _HEADLINE_MEASURES)
         typer.echo(means.to_string(index=False, float_format="{:.3f}".format))
+        verdict = give_verdict(experiment.measures())
+        typer.echo("\n".join(["", verdict.sentence, *verdict.details]))

@@ -11,8 +11,9 @@ from lego_core import workspace
 from lego_core.data.dataset import Dataset
 from lego_core.errors import LegoError
 from lego_core.experiments import control, tables
+from lego_core.experiments.manifest import MANIFEST, VERSION
 from lego_core.experiments.spec import ExperimentSpec
-from lego_core.experiments.store import MANIFEST, VERSION, Run
+from lego_core.experiments.store import Run
 
 EXAMPLES = Path(__file__).parent / "examples"
 

@@ -8,7 +8,7 @@ from typing import Any
 from lego_core.data import storage
 from lego_core.data.dataset import Dataset
 from lego_core.errors import LegoError
-from lego_core.experiments.store import library_versions
+from lego_core.experiments.manifest import library_versions
 from lego_core.experiments.workers import WorkerDiedError
 
 try:

@@ -116,7 +116,7 @@ class ExperimentSpec:
 
     @classmethod
     def from_record(cls, record: dict[str, Any]) -> Self:
-        return cls(**record | {"mining": MiningSettings(**record["mining"])})
+        return cls(**dict(record, mining=MiningSettings(**record["mining"])))
 
 
 def _in_words(value: Any) -> str:

@@ -1,36 +1,38 @@
 """A run folder. docs/experiments.md gives the format."""
 
-import io
 import os
-import platform
 import re
-import zipfile
-import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
-from functools import cache, cached_property
-from importlib import metadata
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from lego_core import __version__, workspace
+from lego_core import workspace
 from lego_core.data import storage
 from lego_core.data.dataset import Dataset
 from lego_core.errors import LegoError
-from lego_core.evaluation.folds import make_folds
 from lego_core.experiments import control, tables
+from lego_core.experiments.arrays import read_arrays, write_arrays
+from lego_core.experiments.manifest import (
+    MANIFEST,
+    VERSION,
+    DatasetInfo,
+    by_unique_name,
+    library_versions,
+    number_the_folds,
+    write_new,
+)
 from lego_core.experiments.spec import Configuration, ExperimentSpec
 from lego_core.experiments.tasks import Failure, Record
 
 if TYPE_CHECKING:
     from lego_core.mining.description import Description
 
-VERSION = 1
-MANIFEST = "run.json"
 _LEFT_BY_A_BROKEN_START = re.compile(rf"dataset-\d+|{re.escape(control.LOCK)}|\..*")
 
 
@@ -47,29 +49,11 @@ class Cell(NamedTuple):
 
 
 @dataclass(frozen=True)
-class DatasetInfo:
-    name: str
-    fingerprint: str
-    rows: int
-    attributes: int
-    labels: tuple[str, ...]
-    fold_sizes: tuple[tuple[int, int], ...]  # training rows and test rows
-    generated: bool
-
-
-@dataclass(frozen=True)
 class Status:
     state: Literal["running", "finished", "stopped"]
     done: int  # cells with predictions
     total: int
     failed: int
-
-
-@cache
-def library_versions() -> dict[str, str]:
-    libraries = ("numpy", "scipy", "pandas", "scikit-learn", "numba")
-    own = {"multilabel-lego": __version__, "python": platform.python_version()}
-    return own | {name: metadata.version(name) for name in libraries}
 
 
 class Run:
@@ -84,7 +68,7 @@ class Run:
             self.created = datetime.fromisoformat(record["created"]).astimezone(UTC)
             self.versions: dict[str, str] = dict(record["versions"])
             self.is_example = bool(record["example"])
-            self.datasets = {info["name"]: _dataset_info(info) for info in record["datasets"]}
+            self.datasets = {info["name"]: DatasetInfo.from_record(info) for info in record["datasets"]}
         except (KeyError, TypeError, ValueError) as error:
             raise LegoError(f"{manifest} is damaged, or from a newer release: {error}") from None
         self._loaded: dict[str, Dataset] = {}
@@ -95,16 +79,16 @@ class Run:
     ) -> "Run":
         """A new run, or the one in `folder` if it is this very experiment."""
         folder = Path(folder)
-        named = _by_unique_name(datasets)
+        named = by_unique_name(datasets)
         if not (folder / MANIFEST).exists():
-            folds = {name: _number_the_folds(dataset, spec) for name, dataset in named.items()}
+            folds = {name: number_the_folds(dataset, spec) for name, dataset in named.items()}
             folder.mkdir(parents=True, exist_ok=True)
             foreign = any(not _LEFT_BY_A_BROKEN_START.fullmatch(path.name) for path in folder.iterdir())
             if foreign and not (folder / MANIFEST).exists():
                 raise LegoError(f"{folder} holds other files. Choose a new or empty folder for the run.")
             with control.holding(folder):
                 if not (folder / MANIFEST).exists():
-                    _write_new(folder, spec, named, folds)
+                    write_new(folder, spec, named, folds)
         run = cls(folder)
         run.check_same(spec, datasets)
         if title:
@@ -120,9 +104,7 @@ class Run:
             differences += [
                 f"other test rows in {dataset.name}"
                 for dataset in datasets
-                if not np.array_equal(
-                    _number_the_folds(dataset, spec), self.folds(names[dataset.fingerprint])
-                )
+                if not np.array_equal(number_the_folds(dataset, spec), self.folds(names[dataset.fingerprint]))
             ]
         if differences:
             raise LegoError(
@@ -159,7 +141,7 @@ class Run:
 
     def folds(self, name: str) -> np.ndarray:
         """For each row, the fold that tests it; 0 if it only ever trains."""
-        return _read_arrays(self._dataset_folder(name) / "folds.npz")["fold"]
+        return read_arrays(self._dataset_folder(name) / "folds.npz")["fold"]
 
     def descriptions(self, dataset: str, fold: int) -> "dict[str, list[Description]]":
         from lego_core.mining.description import Description
@@ -177,7 +159,7 @@ class Run:
 
     def predictions(self, cell: Cell) -> dict[str, np.ndarray]:
         """`predicted`, `scores` and `queries` of the fold's test rows in their order, and the timings."""
-        return _read_arrays(self._cell_file(cell, ".npz"))
+        return read_arrays(self._cell_file(cell, ".npz"))
 
     def stamp(self, cell: Cell) -> int:
         """Changes when the cell's predictions are written again."""
@@ -187,7 +169,7 @@ class Run:
         if isinstance(outcome, Failure):
             workspace.write_record(self._cell_file(cell, ".failed.json"), "failure", VERSION, asdict(outcome))
         else:
-            _write_arrays(self._cell_file(cell, ".npz"), outcome)
+            write_arrays(self._cell_file(cell, ".npz"), outcome)
 
     def changed_libraries(self) -> str:
         """Those that the run began with and that are not in use now, in words."""
@@ -265,74 +247,3 @@ class Run:
 
 def _file_stem(configuration: Configuration) -> str:
     return "_".join(filter(None, configuration))
-
-
-def _dataset_info(record: Record) -> DatasetInfo:
-    sequences = {"labels": tuple(record["labels"]), "fold_sizes": tuple(map(tuple, record["fold_sizes"]))}
-    return DatasetInfo(**record | sequences)
-
-
-def _by_unique_name(datasets: Sequence[Dataset]) -> dict[str, Dataset]:
-    if not datasets:
-        raise LegoError("Choose at least one dataset.")
-    named: dict[str, Dataset] = {}
-    for dataset in datasets:
-        for other in named.values():
-            if other.fingerprint == dataset.fingerprint:
-                raise LegoError(f"{other.name} and {dataset.name} are the same data. Leave one of them out.")
-        name, number = dataset.name, 1
-        while name in named:
-            number += 1
-            name = f"{dataset.name} ({number})"
-        named[name] = dataset
-    return named
-
-
-def _number_the_folds(dataset: Dataset, spec: ExperimentSpec) -> np.ndarray:
-    try:
-        folds = make_folds(dataset.Y, spec.split, spec.folds, spec.seed, dataset.test_rows)
-    except LegoError as error:
-        raise LegoError(f"{dataset.name}: {error}") from None
-    numbers = np.zeros(len(dataset.Y), np.int16)
-    for number, (_, test) in enumerate(folds, 1):
-        numbers[test] = number
-    return numbers
-
-
-def _write_new(
-    folder: Path, spec: ExperimentSpec, datasets: dict[str, Dataset], folds: dict[str, np.ndarray]
-) -> None:
-    infos = []
-    for number, (name, dataset) in enumerate(datasets.items(), 1):
-        workspace.write_atomically(folder / f"dataset-{number}/data.zip", storage.to_bytes(dataset))
-        _write_arrays(folder / f"dataset-{number}/folds.npz", {"fold": folds[name]})
-        rows, attributes = dataset.X.shape
-        sizes = tuple((rows - tested, tested) for tested in np.bincount(folds[name])[1:].tolist())
-        labels = tuple(dataset.Y.columns)
-        infos.append(
-            DatasetInfo(name, dataset.fingerprint, rows, attributes, labels, sizes, dataset.generated)
-        )
-    record = {
-        "created": datetime.now(UTC).isoformat(),
-        "example": False,
-        "spec": spec.to_record(),
-        "datasets": [asdict(info) for info in infos],
-        "versions": library_versions(),
-    }
-    workspace.write_record(folder / MANIFEST, "run", VERSION, record)  # last: it makes the folder a run
-
-
-def _write_arrays(path: Path, arrays: Record) -> None:
-    content = io.BytesIO()
-    np.savez_compressed(content, **arrays)
-    workspace.write_atomically(path, content.getvalue())
-
-
-def _read_arrays(path: Path) -> dict[str, np.ndarray]:
-    try:
-        with np.load(io.BytesIO(path.read_bytes()), allow_pickle=False) as arrays:
-            return dict(arrays)
-    except (ValueError, EOFError, zipfile.BadZipFile, zlib.error):
-        raise LegoError(
-            f"{path} is damaged. If it holds predictions, delete it and resume the run."
-        ) from None

@@ -99,9 +99,15 @@ def _live_progress(run: Run, drawn: Status, drawn_at: float) -> None:
     )
     with st.container(horizontal=True, vertical_alignment="center"):
         st.progress(min(settled / status.total, 1.0), text)
-        if st.button("Cancel", icon=":material/stop:", disabled=control.is_cancelled(run.folder)):
-            with shown_errors():
-                control.cancel(run.folder)
+        # As a callback, so that the click counts even if the page is redrawn first.
+        is_stopping = control.is_cancelled(run.folder)
+        st.button(
+            "Cancel",
+            icon=":material/stop:",
+            on_click=control.cancel,
+            args=(run.folder,),
+            disabled=is_stopping,
+        )
 
 
 def _time_left(run: Run, status: Status) -> str:

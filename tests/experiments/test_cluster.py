@@ -8,8 +8,8 @@ import pytest
 
 from lego_core import LegoError
 from lego_core.experiments import cluster
+from lego_core.experiments.manifest import library_versions
 from lego_core.experiments.runner import execute
-from lego_core.experiments.store import library_versions
 from tests.browser.driver import free_port
 from tests.experiments.small import ROOT, answers
 

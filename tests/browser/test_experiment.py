@@ -1,0 +1,43 @@
+from playwright.sync_api import expect
+
+from tests.browser.driver import settle
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name).locator("visible=true").last
+
+
+def test_a_run_is_cancelled_resumed_after_a_refresh_renamed_repeated_and_deleted(page):
+    page.goto("/experiment?data=tidepools")
+    expect(page.get_by_text("15 fits and 5 searches")).to_be_visible()
+    page.get_by_text("Linear SVM", exact=True).click()
+    expect(page.get_by_text("30 fits and 5 searches")).to_be_visible()
+    page.get_by_text("Run", exact=True).click()
+    button(page, "Cancel").click()
+    expect(page.get_by_text("It was cancelled.")).to_be_visible()
+
+    page.reload()
+    expect(page.get_by_text("30 fits and 5 searches")).to_be_visible()
+    button(page, "Resume").click()
+    expect(page.get_by_text("Finished 30 fits")).to_be_visible()
+    expect(button(page, "See the results")).to_be_visible()
+    button(page, "Thesis preset").click()
+    expect(page.get_by_text("600 fits and 10 searches")).to_be_visible()
+
+    def press_for_newest(name):
+        page.get_by_role("tab", name="Past runs").click()
+        settle(page)
+        page.get_by_role("button", name=name).first.click()
+
+    title = "*Mine* <b>$1$</b>"
+    press_for_newest("Rename")
+    page.get_by_role("dialog").get_by_role("textbox").fill(title)
+    button(page, "Save").click()
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    expect(page.get_by_text("*Mine* <b>$1$</b>")).to_be_visible()
+    press_for_newest("Repeat with changes")
+    expect(page.get_by_text("30 fits and 5 searches")).to_be_visible()
+    press_for_newest("Delete")
+    button(page, "Delete for good").click()
+    expect(page.get_by_text(title)).to_have_count(0)
+    settle(page)

@@ -1,0 +1,72 @@
+import io
+
+import pandas as pd
+from typer.testing import CliRunner
+
+from lego_core.cli import app
+from lego_core.experiments.store import Run
+from tests.experiments.small import small_dataset
+
+
+def lego(*arguments):
+    return CliRunner().invoke(app, list(map(str, arguments)))
+
+
+def test_run_resume_refuse_and_results(tmp_path):
+    dataset, file, out = small_dataset(), tmp_path / "sites.csv", tmp_path / "run"
+    dataset.X.join(dataset.Y).to_csv(file, index=False)
+    options = [
+        "--labels",
+        "l0,l1,l2,l3",
+        "--out",
+        out,
+        "--methods",
+        "BR, mlknn",
+        "--methods",
+        "cc",
+        "--folds",
+        2,
+    ]
+    assert "18 fits and 2 searches" in lego("run", file, *options, "--estimate").stderr
+    assert not out.exists()
+    assert lego("run", file, *options).exit_code == 0
+    assert lego("run", file, *options).exit_code == 0
+    assert "seed 0, not 1" in str(lego("run", file, *options, "--seed", 1).exception)
+    assert "width 10, not 3" in str(lego("run", "--out", out, "--width", 3).exception)
+
+    file.unlink()
+    (out / "dataset-1/fold-02/L_random_mlknn.npz").unlink()
+    assert "stopped, at 17 of 18 fits" in lego("results", out).stderr
+    assert lego("run", "--out", out).exit_code == 0
+    printed = pd.read_csv(io.StringIO(lego("results", out, "--csv").stdout), keep_default_na=False)
+    pd.testing.assert_frame_equal(printed, Run(out).measures())
+    mean = printed.query("attributes == 'L' and method == 'cc' and measure == 'micro_f1'")["value"].mean()
+    assert f"L random cc svm-rbf 2 {mean:.3f}" in " ".join(lego("results", out).stdout.split())
+
+
+def test_failed_fits_are_reported_and_fail_the_command(tmp_path):
+    result = lego(
+        "run",
+        "tidepools",
+        "--out",
+        tmp_path / "run",
+        "--attributes",
+        "s",
+        "--min-coverage",
+        1,
+        "--max-coverage",
+        1,
+        "--folds",
+        2,
+    )
+    assert result.exit_code == 1
+    assert "2 of the fits failed" in result.stderr and "no description" in result.stderr
+
+
+def test_mistakes_are_named_before_anything_is_written(tmp_path):
+    out = tmp_path / "run"
+    assert "at least one dataset" in str(lego("run", "--out", out).exception)
+    assert "no preset 'slow'" in str(lego("run", "tidepools", "--out", out, "--preset", "slow").exception)
+    assert "no learner 'svm'" in str(lego("run", "tidepools", "--out", out, "--learners", "svm").exception)
+    assert "not a run folder" in str(lego("results", out).exception)
+    assert not out.exists()
