@@ -3,6 +3,7 @@
 import hashlib
 import json
 from dataclasses import asdict, dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
@@ -28,12 +29,24 @@ def load_notes(dataset: Dataset) -> dict[Description, Note]:
     return {description: note for description, note in notes.items() if note != Note()}
 
 
-def update_note(dataset: Dataset, description: Description, **changes: Any) -> None:
-    """Change only the named fields of one description's note, so that two tabs never undo each other."""
+def locked(dataset: Dataset) -> FileLock:
+    """Hold this from reading the notes until a change to them is written."""
     folder = dataset_folder(dataset) / "notes"
     folder.mkdir(parents=True, exist_ok=True)
+    return FileLock(folder / "lock")
+
+
+def note_file(dataset: Dataset, description: Description, note: Note) -> tuple[Path, bytes]:
+    """Where a note is kept, and as what."""
     name = hashlib.sha256(json.dumps(description.to_record()).encode()).hexdigest()[:16]
-    with FileLock(folder / "lock"):
+    fields = {"description": description.to_record(), **asdict(note)}
+    return dataset_folder(dataset) / "notes" / f"{name}.json", workspace.encode_record(
+        "note", VERSION, fields
+    )
+
+
+def update_note(dataset: Dataset, description: Description, **changes: Any) -> None:
+    """Change only the named fields of one description's note, so that two tabs never undo each other."""
+    with locked(dataset):
         note = replace(load_notes(dataset).get(description, Note()), **changes)
-        fields = {"description": description.to_record(), **asdict(note)}
-        workspace.write_record(folder / f"{name}.json", "note", VERSION, fields)
+        workspace.write_atomically(*note_file(dataset, description, note))

@@ -19,6 +19,7 @@ from lego_core.networks.learning import NetworkLearner
 VERSION = 1
 # The settings stand apart from the findings, so that searches are listed without reading those.
 _SETTINGS, _FINDINGS, _NOISE = "search", "findings", "noise"
+FILES = tuple(f"{kind}.json" for kind in (_FINDINGS, _NOISE, _SETTINGS))  # in the order of writing
 
 
 def search_id(settings: MiningSettings) -> str:
@@ -30,18 +31,18 @@ def dataset_folder(dataset: Dataset) -> Path:
     return workspace.home() / "mining" / dataset.fingerprint[:24]
 
 
-def _path(dataset: Dataset, search: str, kind: str) -> Path:
+def search_folder(dataset: Dataset, search: str) -> Path:
     if not re.fullmatch("[0-9a-f]{10}", search):
         raise LegoError("This address does not name a search.")
-    return dataset_folder(dataset) / search / f"{kind}.json"
+    return dataset_folder(dataset) / search
+
+
+def _path(dataset: Dataset, search: str, kind: str) -> Path:
+    return search_folder(dataset, search) / f"{kind}.json"
 
 
 def _write(dataset: Dataset, search: str, kind: str, fields: dict[str, Any]) -> None:
     workspace.write_record(_path(dataset, search, kind), kind, VERSION, fields, indent=None)
-
-
-def _read(dataset: Dataset, search: str, kind: str) -> dict[str, Any]:
-    return workspace.read_record(_path(dataset, search, kind), kind, VERSION)
 
 
 def save(dataset: Dataset, result: MiningResult) -> str:
@@ -81,11 +82,23 @@ def saved_searches(dataset: Dataset) -> dict[str, MiningSettings]:
 
 
 def _settings(dataset: Dataset, search: str) -> MiningSettings:
-    return MiningSettings(**_read(dataset, search, _SETTINGS)["settings"])
+    record = workspace.read_record(_path(dataset, search, _SETTINGS), _SETTINGS, VERSION)
+    return MiningSettings(**record["settings"])
 
 
 def load(dataset: Dataset, search: str) -> MiningResult:
-    settings, findings = _settings(dataset, search), _read(dataset, search, _FINDINGS)
+    folder = search_folder(dataset, search)
+    files = {name: (folder / name).read_bytes() for name in FILES if (folder / name).exists()}
+    return from_files(dataset, files, folder)
+
+
+def from_files(dataset: Dataset, files: dict[str, bytes], source: object) -> MiningResult:
+    """A search from the contents of its `FILES`. `source` names them in messages."""
+
+    def read(kind: str) -> dict[str, Any]:
+        return workspace.decode_record(files.get(f"{kind}.json", b""), kind, VERSION, source)
+
+    settings, findings = MiningSettings(**read(_SETTINGS)["settings"]), read(_FINDINGS)
     result = MiningResult(
         dataset.X,
         NetworkLearner(dataset.Y, settings.labels, settings.optimal),
@@ -94,6 +107,6 @@ def load(dataset: Dataset, search: str) -> MiningResult:
         lambda: list(map(Description.from_record, findings["descriptions"])),
         *(np.array(findings[name]) for name in ("quality", "rows", "edits")),
     )
-    if not has_noise(dataset, search):
+    if f"{_NOISE}.json" not in files:
         return result
-    return replace(result, shuffled_bests=np.array(_read(dataset, search, _NOISE)["shuffled_bests"]))
+    return replace(result, shuffled_bests=np.array(read(_NOISE)["shuffled_bests"]))
