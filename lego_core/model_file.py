@@ -25,7 +25,6 @@ from lego_core.mining.description import Description
 from lego_core.model import LegoClassifier, attribute_set
 
 VERSION = 1
-SUFFIX = ".skops"
 MOST_BYTES = 4_000_000_000  # unpacked
 _RECORD, _CHECKSUM, _SCHEMA = "model.json", "checksum.txt", "schema.json"
 _PROBE_ROWS = 12
@@ -47,6 +46,8 @@ class Model:
     descriptions: list[Description]
     attributes: str  # the attribute set: O, S or L
     kinds: dict[str, str]  # of every training attribute, in order
+    categories: dict[str, list]  # of the nominal ones, commonest first
+    missing: list[str]  # further spellings of a missing value that the training file was read with
     about: dict[str, Any]  # dataset, rows, method, learner, selector, created, versions
     probe: dict[str, list]  # made-up rows, on which a loaded model must score as the saved one did
 
@@ -82,12 +83,16 @@ def fit_model(dataset: Dataset, classifier: LegoClassifier) -> Model:
     classifier.fit(dataset.X, dataset.Y)
     named = isinstance(classifier.method, str)
     has_learner = named and "learner" in classifier.classifier_.get_params()
+    kinds: dict[str, str] = {name: kind_of(column) for name, column in dataset.X.items()}
+    categories = {name: _categories(dataset.X[name]) for name in kinds if kinds[name] == "nominal"}
     rng = np.random.default_rng(0)
     return Model(
         classifier.classifier_,
         classifier.features_.descriptions_,
         classifier.attributes,
-        {name: kind_of(column) for name, column in dataset.X.items()},
+        kinds,
+        categories,
+        list(dataset.settings.get("missing", ())),
         {
             "dataset": dataset.name,
             "rows": len(dataset.X),
@@ -97,14 +102,21 @@ def fit_model(dataset: Dataset, classifier: LegoClassifier) -> Model:
             "created": datetime.now(UTC).date().isoformat(),
             "versions": f"Multi-label LeGo {__version__} and scikit-learn {sklearn.__version__}",
         },
-        {name: _made_up(column, rng) for name, column in dataset.X.items()},
+        {name: _made_up(column, categories.get(name), rng) for name, column in dataset.X.items()},
     )
 
 
-def _made_up(column: pd.Series, rng: np.random.Generator) -> list:
+def _categories(column: pd.Series) -> list:
+    counts = column.value_counts()
+    return [
+        value if isinstance(value, int | float) else str(value) for value in counts[counts > 0].index.tolist()
+    ]
+
+
+def _made_up(column: pd.Series, categories: list | None, rng: np.random.Generator) -> list:
     """Values like the column's, which give none of its rows away."""
-    if kind_of(column) == "nominal":
-        common = column.value_counts().index[:5].tolist() or [None]
+    if categories is not None:
+        common = categories[:5] or [None]
         return [common[index] for index in rng.integers(len(common), size=_PROBE_ROWS)]
     numbers = as_numbers(column)
     known = numbers[np.isfinite(numbers)]
@@ -120,6 +132,8 @@ def to_bytes(model: Model) -> bytes:
         "about": model.about,
         "attribute_set": model.attributes,
         "attributes": model.kinds,
+        "categories": model.categories,
+        "missing": model.missing,
         "labels": model.labels,
         "descriptions": [description.to_record() for description in model.descriptions],
         "probe": model.probe,
@@ -151,6 +165,8 @@ def from_bytes(content: bytes, source: str = "This file") -> Model:
             [Description.from_record(fields) for fields in record["descriptions"]],
             record["attribute_set"],
             dict(record["attributes"]),
+            {name: list(values) for name, values in record["categories"].items()},
+            list(record["missing"]),
             {
                 name: str(record["about"][name])
                 for name in ("dataset", "method", "learner", "selector", "created", "versions")

@@ -1,1 +1,11 @@
 import streamlit as st
+
+from lego_core.ui.predicting import choose_model, choose_rows, show_predictions
+
+st.title("Predict")
+st.caption(
+    "Apply a trained model to new rows: their labels, the scores, and the descriptions that they meet."
+)
+
+path = choose_model()
+show_predictions(choose_rows(path))

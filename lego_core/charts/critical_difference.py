@@ -25,7 +25,7 @@ def critical_difference_diagram(ranking: Ranking) -> go.Figure:
         f"{as_text(shorten(title, 40))}  <b>{rank:.2f}</b>" for title, rank in ranking.mean_ranks.items()
     ]
     ends = (1 - 0.04 * levels, levels * 1.04)
-    note = [line for text in (ranking.cases_text, ranking.test_text()) for line in textwrap.wrap(text, 110)]
+    note = [line for text in (ranking.cases_text, ranking.test_text()) for line in textwrap.wrap(text, 125)]
     note_height = _NOTE_LINE * len(note) + 16
 
     def name_axis(part: slice) -> dict[str, object]:

@@ -20,11 +20,12 @@ from lego_core.charts.style import (
     shorten,
 )
 from lego_core.classifiers.registry import METHODS
+from lego_core.data.table import counted
 from lego_core.evaluation.cases import levels_of, spread
 from lego_core.evaluation.differences import OUTCOMES, Differences
 from lego_core.evaluation.measures import LABEL_MEASURES, MEASURES, Measure
 from lego_core.evaluation.tables import fold_summary
-from lego_core.evaluation.wording import counted, mid_sentence, row_titles, signed, sorted_by, title_of
+from lego_core.evaluation.wording import mid_sentence, row_titles, signed, sorted_by, title_of
 
 MOST_LABELS = 40
 _SETS = {
@@ -56,6 +57,10 @@ def metric_chart(measures: pd.DataFrame, dataset: str, names: Sequence[str]) -> 
             "anchor": "y",
             "nticks": 12 // len(names) + 3,
         }
+        if MEASURES[name].cost:
+            means = summary.loc[summary["measure"] == name, "mean"]
+            wide = means.max() > 50 * means.min() > 0
+            axes[f"xaxis{suffix}"] |= {"type": "log", "dtick": 1} if wide else {"rangemode": "tozero"}
         for attributes in sets:
             cells = summary[(summary["measure"] == name) & (summary["attributes"] == attributes)]
             whiskers = {"array": cells["max"] - cells["mean"], "arrayminus": cells["mean"] - cells["min"]}
@@ -71,7 +76,24 @@ def metric_chart(measures: pd.DataFrame, dataset: str, names: Sequence[str]) -> 
                 }
             )
     title = f"{dataset}: mean and range over {counted(int(summary['count'].max()), 'fold')}"
-    return _row_chart(list(rows), 14 + 10 * len(sets), title, traces, **axes)
+    if summary["count"].nunique() > 1:
+        title += ", or over those that have a value"
+    figure = _row_chart(list(rows), 14 + 10 * len(sets), title, traces, **axes)
+    if len(rows) > 8:  # the axes' titles are then out of sight
+        headings = [
+            {
+                "text": MEASURES[name].title,
+                "x": (panel + 0.5) / len(names),
+                "xanchor": "center",
+                "showarrow": False,
+            }
+            | {"xref": "paper", "yref": "paper", "y": 1, "yanchor": "bottom"}
+            for panel, name in enumerate(names)
+        ]
+        figure.update_layout(
+            annotations=headings, margin_t=86, legend_y=1 + 24 / (figure.layout.height - 160)
+        )
+    return figure
 
 
 def label_chart(pooled: pd.DataFrame, name: str, title: str) -> go.Figure:
@@ -99,7 +121,7 @@ def difference_chart(differences: Differences, dataset: str | None = None) -> go
     if dataset is None:
         table, rows = differences.datasets, list(differences.datasets["dataset"])
         averaged = table["classifiers"].max() > 1
-        title = "Each dataset" + (", averaged over its classifiers" if averaged else "")
+        title = "With the patterns against without" + (", averaged over the classifiers" if averaged else "")
     else:
         table = differences.classifiers[differences.classifiers["dataset"] == dataset]
         rows, title = row_titles(table), f"Each classifier on {dataset}"
@@ -174,9 +196,10 @@ def queries_chart(measures: pd.DataFrame, dataset: str, name: str) -> go.Figure 
 
 
 def _value_axis(measure: Measure, separator: str = " ") -> dict[str, Any]:
-    title = measure.title + ("" if measure.higher_is_better else f"{separator}(lower is better)")
-    unit = f"{measure.title} (seconds)" if measure.title.endswith(" time") else title
-    return {"title": unit, "showgrid": True, "gridcolor": FAINT, "zeroline": False, "automargin": True}
+    title = measure.title + (
+        "" if measure.higher_is_better or measure.cost else f"{separator}(lower is better)"
+    )
+    return {"title": title, "showgrid": True, "gridcolor": FAINT, "zeroline": False, "automargin": True}
 
 
 def _set_markers(attributes: str, sets: list[str], values: pd.Series, rows: pd.Series) -> dict[str, Any]:

@@ -10,9 +10,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from lego_core.data.table import counted
 from lego_core.evaluation.measures import MEASURES
 from lego_core.evaluation.significance import TIE_DECIMALS
-from lego_core.evaluation.wording import FACTORS, counted, in_order, listed, mid_sentence, title_of
+from lego_core.evaluation.wording import FACTORS, in_order, listed, mid_sentence, title_of
 
 # Some levels of the first factor do without the second.
 _OPTIONAL = {"attributes": "selector", "method": "learner"}
@@ -82,7 +83,7 @@ class Cases:
             if len(levels) > 1:
                 varied[factor] = counted(len(levels), mid_sentence(FACTORS[factor]))
             elif levels:
-                fixed.append(title_of(factor, levels[0]))
+                fixed.append(f"{mid_sentence(FACTORS[factor])}: {title_of(factor, levels[0])}")
         if self.pooled:
             varied.pop("dataset", None)
             each = f", one for each dataset, averaged over {listed([*varied.values(), 'folds'])}"

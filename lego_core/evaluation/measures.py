@@ -41,9 +41,11 @@ MEASURES = {
     "coverage": Measure(
         "Coverage", "How many top-ranked labels it takes to include every true one.", higher_is_better=False
     ),
-    "fit_seconds": Measure("Fit time", "Seconds to train on one fold.", higher_is_better=False, cost=True),
+    "fit_seconds": Measure(
+        "Fit time (s)", "Seconds to train on one fold.", higher_is_better=False, cost=True
+    ),
     "predict_seconds": Measure(
-        "Predict time", "Seconds to predict one fold.", higher_is_better=False, cost=True
+        "Predict time (s)", "Seconds to predict one fold.", higher_is_better=False, cost=True
     ),
     "queries": Measure(
         "Queries per row", "The models asked to predict one row.", higher_is_better=False, cost=True

@@ -79,7 +79,9 @@ class Ranking:
                 "Worse rank": second,
                 "Gap": gaps,
                 "p": stats.studentized_range.sf(ranges, levels, np.inf) if levels > 2 else self.p_value,
-                "Told apart": [self.sign(a, b) != "=" for a, b in zip(first, second, strict=True)],
+                "Told apart": [
+                    "No" if self.sign(a, b) == "=" else "Yes" for a, b in zip(first, second, strict=True)
+                ],
             }
         )
 
@@ -105,6 +107,8 @@ class Ranking:
         relation = "is significantly better than" if self.independent else "is clearly ahead of"
         claims = [f"{title} {relation} {listed(others)}." for title, others in beaten.items() if others]
         parts += claims or ["No two can be told apart."]
+        if not claims and max(self.mean_ranks.values()) - best > self.critical_difference:
+            parts.append("A gap beyond the critical difference counts only once Friedman's test is passed.")
         if claims and self.favoured not in ("", *leaders):
             parts.append("It wins fewer cases, but by more, and the test weighs the size of each win.")
         if claims and not self.independent:

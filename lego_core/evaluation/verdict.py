@@ -5,10 +5,11 @@ from typing import Any
 
 import pandas as pd
 
+from lego_core.data.table import counted
 from lego_core.evaluation.differences import Differences, paired_differences
 from lego_core.evaluation.measures import MEASURES
 from lego_core.evaluation.significance import ALPHA, wilcoxon
-from lego_core.evaluation.wording import counted, listed, mid_sentence, p_text, signed
+from lego_core.evaluation.wording import listed, mid_sentence, p_text, signed, title_of
 
 # With fewer datasets, Wilcoxon's test cannot reach the significance level even if all of them agree.
 ENOUGH_DATASETS = 6
@@ -88,7 +89,8 @@ def _on_one_dataset(differences: Differences) -> tuple[str, str, list[str]]:
         reason = "a single fold" if len(row.changes) == 1 else "the very same change in every fold"
         return (
             "unknown",
-            f"On {row.dataset}, the patterns' effect is untested: {effect}, but {reason} gives no measure of the noise.",
+            f"On {row.dataset}, the patterns' effect is untested: {effect}, "
+            f"but {reason} gives no measure of the noise.",
             [],
         )
     test = (
@@ -127,8 +129,10 @@ def _across_datasets(differences: Differences) -> tuple[str, str, list[str]]:
         clear = outcomes & {"helped", "hurt"}
         no_finding = "unknown" if outcomes == {"untested"} else "unclear"
         details.append(f"It takes {ENOUGH_DATASETS} datasets to test whether a change holds in general.")
+        most = table["classifiers"].max()
+        averaged = f"{len(table)} datasets" + (" and their classifiers" if most > 1 else "")
         outcome = "mixed" if len(clear) == 2 else next(iter(clear), no_finding)
-        return outcome, f"{each}. Over the {len(table)} datasets, {effect}.", details
+        return outcome, f"{each}. Averaged over {averaged}, {effect}.", details
 
     p_value, side = wilcoxon(table["change"].to_numpy())
     if p_value < ALPHA:
@@ -155,6 +159,12 @@ def _about_classifiers(differences: Differences) -> list[str]:
         details.append(
             f"Taken one by one, {helped} of the {len(table)} classifiers gained beyond noise and {hurt} lost."
         )
+    by_learner = table[table["learner"] != ""].groupby("learner")["change"].mean().sort_values()
+    if by_learner.nunique() > 1:
+        low, high = (
+            f"{signed(by_learner.iloc[i])} for {title_of('learner', by_learner.index[i])}" for i in (0, -1)
+        )
+        details.append(f"By learner, the mean change runs from {low} to {high}.")
     scores = table.groupby("dataset", sort=False)[["before", "after"]]
     best = scores.max() if MEASURES[differences.measure].higher_is_better else scores.min()
     bests = listed(f"{after:.3f} against {before:.3f} on {name}" for name, before, after in best.itertuples())

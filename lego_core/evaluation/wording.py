@@ -69,13 +69,10 @@ def mid_sentence(title: str) -> str:
     return title[0].lower() + title[1:]
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def listed(parts: Iterable[str]) -> str:
     *first, last = parts
-    return f"{', '.join(first)} and {last}" if first else last
+    separator = "; " if any(", " in part for part in first) else ", "
+    return f"{separator.join(first)} and {last}" if first else last
 
 
 def signed(change: float) -> str:

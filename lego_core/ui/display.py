@@ -21,21 +21,26 @@ _TOOLBAR = {
 def show_chart(figure: go.Figure, name: str, *, alt: str, **options: Any) -> Any:
     """`name` is the chart's key and the downloads' file name; `options` go to `st.plotly_chart`."""
     config = _TOOLBAR | options.pop("config", {})
-    with st.container(gap=None):
+    with st.container(gap=None, width=options.get("width", "stretch")):
         selection = st.plotly_chart(figure, key=name, alt=alt, config=config, **options)
         st.html(_CHART_DOWNLOADS.replace("FILE_STEM", file_stem(name)), unsafe_allow_javascript=True)
     return selection
 
 
-def show_table(table: pd.DataFrame, name: str, *, alt: str, **options: Any) -> Any:
-    """`name` is the table's key and the downloads' file name; `options` go to `st.dataframe`."""
+def show_table(
+    table: pd.DataFrame, name: str, *, alt: str, most_rows: int | None = None, **options: Any
+) -> Any:
+    """`name` is the table's key and the downloads' file name; `options` go to `st.dataframe`.
+
+    The page shows `most_rows` at most; the downloads always hold every row.
+    """
     # The byte order mark lets Excel read ≤ and accents.
     downloads = (
         ("CSV", "csv", "text/csv", lambda: exports.to_csv(table).encode("utf-8-sig")),
         ("LaTeX", "tex", "application/x-tex", lambda: exports.to_latex(table).encode("utf-8")),
     )
     with st.container(gap=None):
-        selection = st.dataframe(table, key=name, alt=alt, hide_index=True, **options)
+        selection = st.dataframe(table.iloc[:most_rows], key=name, alt=alt, hide_index=True, **options)
         with st.container(horizontal=True, horizontal_alignment="right"):
             for label, suffix, mime, write in downloads:
                 st.download_button(

@@ -30,7 +30,7 @@ def test_p_values_equal_scipys_and_scikit_posthocs(seed):
     expected = scikit_posthocs.posthoc_nemenyi_friedman(losses).to_numpy()
     for first, second, _, p_value, told_apart in ranking.pairs().to_numpy():
         assert p_value == pytest.approx(expected["ABCDE".index(first), "ABCDE".index(second)], abs=1e-9)
-        assert told_apart == (p_value < 0.05)
+        assert (told_apart == "Yes") == (p_value < 0.05)
 
 
 def test_two_levels_get_wilcoxons_test():
@@ -57,6 +57,7 @@ def test_no_pair_is_told_apart_unless_friedmans_test_passes():
     ranking = ranking_of(np.column_stack([[1, 1, 1], middle, [8, 8, 8]]))
     assert ranking.mean_ranks["H"] - ranking.mean_ranks["A"] > ranking.critical_difference
     assert ranking.p_value > 0.05 and ranking.groups() == [list(ranking.mean_ranks)]
+    assert "only once Friedman's test is passed" in ranking.finding()
 
 
 def test_the_thesiss_design_gives_its_numbers_of_cases():

@@ -79,7 +79,8 @@ def test_a_gain_that_only_lifts_a_weak_classifier_is_shown_up():
     verdict = give_verdict(measures_of(effect, classifiers=TWO, noise=1e-4))
     assert verdict.outcome == "helped"
     assert "1 of the 2 classifiers gained beyond noise and 1 lost" in verdict.details[1]
-    assert "0.450 against 0.500 on Reef" in verdict.details[2]
+    assert "from −0.050 for Logistic regression to +0.200 for Decision tree" in verdict.details[2]
+    assert "0.450 against 0.500 on Reef" in verdict.details[3]
 
 
 def test_holes_do_not_change_which_classifiers_a_fold_averages():

@@ -1,0 +1,83 @@
+"""A model applied to a file: a table of label sets, scores and the descriptions that each row meets."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lego_core.data.loading import load_for_prediction
+from lego_core.data.options import ReadOptions
+from lego_core.data.table import counted, listed, quoted, unique_names
+from lego_core.mining.description import covers
+from lego_core.model_file import Model
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """Each part has a row for each row of the file, in its order."""
+
+    identifiers: pd.DataFrame  # the file's columns that are neither attributes nor labels
+    labels: pd.DataFrame  # 0 and 1
+    scores: pd.DataFrame
+    met: pd.DataFrame  # 0 and 1, a column for each description
+    notices: tuple[str, ...]
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        sets, set_of = np.unique(np.packbits(self.labels.to_numpy(), axis=1), axis=0, return_inverse=True)
+        members = np.unpackbits(sets, axis=1, count=self.labels.shape[1]).astype(bool)
+        names = np.array(["; ".join(self.labels.columns[member]) for member in members], dtype=object)
+        parts = [
+            pd.DataFrame({"row": np.arange(1, len(self.labels) + 1)}),
+            self.identifiers,
+            pd.DataFrame({"predicted labels": names[set_of.ravel()]}),
+            self.labels.add_prefix("predicted: "),
+            self.scores.add_prefix("score: "),
+            self.met.add_prefix("meets: "),
+        ]
+        table = pd.concat(parts, axis=1)
+        return table.set_axis(unique_names(table.columns, []), axis=1)
+
+
+def predict_file(model: Model, source: Any, **options: Any) -> Predictions:
+    """`source` and `options` are as for `lego_core.load`. Columns are matched by name, in any order."""
+    given = ReadOptions.of(**options).missing
+    rows = load_for_prediction(source, _template(model), **options | {"missing": (*given, *model.missing)})
+    prediction = model.classify(rows.X)
+    known = [*model.kinds, *model.labels]
+    return Predictions(
+        rows.others.drop(columns=known, errors="ignore").reset_index(drop=True),
+        pd.DataFrame(prediction.labels, columns=model.labels),
+        pd.DataFrame(prediction.scores, columns=model.labels),
+        pd.DataFrame(
+            covers(model.descriptions, rows.X).astype(np.int8), columns=list(map(str, model.descriptions))
+        ),
+        (*rows.notices, *_doubts(model, rows.X)),
+    )
+
+
+def _template(model: Model) -> pd.DataFrame:
+    """The columns' kinds and categories, so that a file is read as the training data was."""
+    types: dict[str, Any] = {"numeric": float, "date": "datetime64[s]"}
+    return pd.DataFrame(
+        {
+            name: pd.Series(dtype=types.get(kind) or pd.CategoricalDtype(model.categories[name]))
+            for name, kind in model.needs.items()
+        }
+    )
+
+
+def _doubts(model: Model, X: pd.DataFrame) -> Iterator[str]:
+    """What the model takes in its stride, but may be a slip in the file."""
+    if empty := list(X.columns[X.isna().all()]):
+        yield f"Every value is missing in {listed(empty)}."
+    for name in X.columns.intersection(list(model.categories)):
+        unseen = X[name][X[name].notna() & ~X[name].isin(model.categories[name])]
+        if len(unseen):
+            yield (
+                f"{quoted(name)} has categories that training never saw, in {counted(len(unseen), 'row')}: "
+                f"{listed(list(unseen.unique()), 5)}."
+            )

@@ -1,0 +1,59 @@
+"""The models kept in the workspace: those fitted from a result, and those uploaded."""
+
+import hashlib
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import streamlit as st
+
+from lego_core import workspace
+from lego_core.ui.display import file_stem
+
+if TYPE_CHECKING:
+    from lego_core.model_file import Model
+
+SUFFIX = ".skops"
+
+
+def _folder() -> Path:
+    return workspace.home() / "models"
+
+
+def model_path(name: str, identity: bytes) -> Path:
+    """Where the model with this identity is kept, so that two with one name never overwrite each other."""
+    return _folder() / f"{file_stem(name)[:50]}-{hashlib.sha256(identity).hexdigest()[:8]}{SUFFIX}"
+
+
+def kept_models() -> dict[str, Path]:
+    """By name, newest first. A name from a URL is looked up here, never joined into a path."""
+    paths = sorted(_folder().glob(f"*{SUFFIX}"), key=lambda path: path.stat().st_mtime, reverse=True)
+    return {path.stem: path for path in paths}
+
+
+@st.cache_resource(max_entries=2, show_spinner="Checking the model…")
+def open_model(path: Path) -> "Model":
+    from lego_core import model_file  # loads scikit-learn, which an empty page should not wait for
+
+    return model_file.from_bytes(path.read_bytes(), path.name)
+
+
+def keep_upload(name: str, content: bytes) -> Path:
+    from lego_core import model_file
+
+    model_file.from_bytes(content, name)
+    path = model_path(Path(name).stem, content)
+    workspace.write_atomically(path, content)
+    return path
+
+
+def offer_download(path: Path) -> None:
+    st.download_button(
+        "Download the model",
+        path.read_bytes,
+        path.name,
+        "application/zip",
+        on_click="ignore",
+        icon=":material/download:",
+        help="A model with an RBF kernel or nearest neighbours contains its training rows: share it as you "
+        "would share the data.",
+    )
