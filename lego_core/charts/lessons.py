@@ -1,0 +1,163 @@
+"""The lessons' own charts: few marks, each with its number written beside it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from lego_core.charts.style import FAINT, GREY, ORANGE, TEAL, as_text, new_figure
+
+_PALE_TEAL = "rgba(20, 149, 143, 0.35)"
+_DASHED = {"color": ORANGE, "dash": "dash", "width": 2}
+
+
+def _titled(text: str, **axis: Any) -> dict[str, Any]:
+    return {"title": {"text": as_text(text), "standoff": 6}, "fixedrange": True, **axis}
+
+
+def grouped_bars(shares: pd.DataFrame, title: str, decimals: int = 0) -> go.Figure:
+    """A group for each row, and a bar for each column. The first is solid and the second striped."""
+    axis = _titled(title, tickformat=".0%", range=[0, min(1.25 * shares.to_numpy().max(), 1.1)])
+    figure = new_figure(yaxis=axis, xaxis={"tickangle": 0, "fixedrange": True}, bargap=0.25)
+    for (name, values), colour, stripes in zip(shares.items(), (TEAL, ORANGE), ("", "/"), strict=True):
+        figure.add_bar(
+            x=[as_text(group).replace("\n", "<br>") for group in shares.index],
+            y=values.tolist(),
+            name=as_text(name),
+            marker={"color": colour, "pattern": {"shape": stripes, "solidity": 0.15}},
+            text=[f"{value:.{decimals}%}" for value in values],
+            textposition="outside",
+            constraintext="none",
+            cliponaxis=False,
+            hoverinfo="skip",
+        )
+    return figure
+
+
+def standings_figure(
+    values: pd.Series, chosen: Sequence[bool], texts: Sequence[str], title: str, top: float, bar: float | None
+) -> go.Figure:
+    """Bars from 0 to `top`, the chosen ones in colour, and a dashed line at the `bar` to clear."""
+    share = {"tickformat": ".0%"} if top == 1 else {"dtick": 1}
+    figure = new_figure(
+        xaxis=_titled(title, range=[0, 1.18 * top], **share),
+        yaxis={"autorange": "reversed", "fixedrange": True, "ticklabelstandoff": 8},
+        margin={"t": 5},
+    ).add_bar(
+        x=values.tolist(),
+        y=list(map(as_text, values.index)),
+        orientation="h",
+        marker_color=[TEAL if one else FAINT for one in chosen],
+        text=list(texts),
+        textposition="outside",
+        constraintext="none",
+        hoverinfo="skip",
+    )
+    return figure if bar is None else figure.add_vline(bar, line=_DASHED, layer="below", opacity=1)
+
+
+def level_figure(candidates: pd.DataFrame, named: int, top: float, last: bool) -> go.Figure:
+    """The best candidates as bars that carry their descriptions, and the rest as a row of dots."""
+    best, rest = candidates.iloc[:named], candidates.iloc[named:]
+    fates = ["<b>kept</b>" if kept else "dropped" for kept in best["kept"]]
+    others = f"{len(rest):,} more"
+    names = [f"{rank + 1}" if last else fate for rank, fate in enumerate(fates)]
+    figure = new_figure(
+        xaxis=_titled("Quality", range=[-0.01 * top, 1.03 * top], showgrid=False),
+        yaxis={
+            "tickvals": list(range(len(best) + 1)),
+            "ticktext": [*names, others],
+            "range": [len(best) + 0.6, -0.6],
+            **dict.fromkeys(("showgrid", "zeroline"), False),
+            "fixedrange": True,
+        },
+        margin={"t": 5},
+        showlegend=False,
+        bargap=0.12,
+    )
+    places = list(range(len(best)))
+    colours = [_PALE_TEAL if kept else "rgba(138, 148, 158, 0.18)" for kept in best["kept"]]
+    figure.add_bar(x=best["quality"], y=places, orientation="h", marker_color=colours, hoverinfo="x")
+    figure.add_scatter(
+        x=[0] * len(best),
+        y=places,
+        text=[f" {as_text(text)}" for text in best["description"]],
+        mode="text",
+        textposition="middle right",
+        textfont={"size": 13},
+        hoverinfo="skip",
+    )
+    return figure.add_scatter(
+        x=rest["quality"],
+        y=[len(best)] * len(rest),
+        mode="markers",
+        marker={"color": GREY, "size": 7, "opacity": 0.5},
+        hovertext=list(map(as_text, rest["description"])),
+        hoverinfo="text+x",
+    )
+
+
+def curve_figure(x: pd.Series, y: pd.Series, at: Any, titles: tuple[str, str], **yaxis: Any) -> go.Figure:
+    """A line through the points, with the one whose index is `at` picked out."""
+    figure = new_figure(xaxis=_titled(titles[0]), yaxis=_titled(titles[1], **yaxis), showlegend=False)
+    line = {"mode": "lines+markers", "line": {"color": TEAL, "width": 2}, "marker": {"size": 7}}
+    figure.add_scatter(x=x, y=y, hovertemplate="%{x:.3~f}: %{y:.3f}<extra></extra>", **line)
+    marker = {"color": ORANGE, "size": 16, "symbol": "diamond"}
+    return figure.add_scatter(x=[x[at]], y=[y[at]], mode="markers", marker=marker, hoverinfo="skip")
+
+
+def with_point(figure: go.Figure, x: float, y: float, name: str) -> go.Figure:
+    marker = {"color": GREY, "size": 13, "symbol": "square"}
+    return figure.add_scatter(
+        x=[x], y=[y], text=[as_text(name)], mode="markers+text", textposition="bottom center", marker=marker
+    )
+
+
+def noise_figure(shuffled_bests: np.ndarray, real_best: float) -> go.Figure:
+    """A histogram of the shuffled searches' best qualities, and where the real search's best falls."""
+    edges = np.histogram_bin_edges([*shuffled_bests, real_best], 30)
+    figure = new_figure(xaxis=_titled("Quality of a search's best description"), yaxis=_titled("Searches"))
+    counts = np.histogram(shuffled_bests, edges)[0]
+    centres = (edges[1:] + edges[:-1]) / 2
+    figure.add_bar(x=centres, y=counts, marker_color=GREY, name="shuffled labels", hoverinfo="y")
+    line = {"color": ORANGE, "width": 4}
+    figure.add_scatter(x=[real_best] * 2, y=[0, counts.max()], mode="lines", line=line, name="real labels")
+    return figure.update_layout(bargap=0.05)
+
+
+def _outline(figure: go.Figure, x: Sequence[float], y: Sequence[float]) -> go.Figure:
+    return figure.add_shape(type="rect", x0=x[0], x1=x[1], y0=y[0], y1=y[1], line=_DASHED, opacity=1)
+
+
+def found_figure(X: pd.DataFrame, found: np.ndarray, planted: np.ndarray) -> go.Figure:
+    """The rows on their first two attributes: those found in colour, and a box around those planted."""
+    x, y = X.columns[:2]
+    axis = {"showticklabels": False, "showgrid": False, "zeroline": False}
+    figure = new_figure(xaxis=_titled(x, **axis), yaxis=_titled(y, **axis), showlegend=False, margin={"t": 0})
+    for rows, colour, size in ((X[~found], FAINT, 3), (X[found], TEAL, 5)):
+        marker = {"color": colour, "size": size}
+        figure.add_scatter(x=rows[x], y=rows[y], mode="markers", marker=marker, hoverinfo="skip")
+    return _outline(figure, *(X[planted][name].agg(["min", "max"]).tolist() for name in (x, y)))
+
+
+def decision_figure(predicted: pd.DataFrame, truth: Mapping[str, float]) -> go.Figure:
+    """Where a model says yes, and a box from the `truth`'s two thresholds (across, then up) to the corner."""
+    across, up = truth
+    figure = new_figure(xaxis=_titled(across), yaxis=_titled(up), margin={"t": 0}).add_heatmap(
+        z=predicted.to_numpy(),
+        x=predicted.columns,
+        y=predicted.index,
+        zmin=0,
+        zmax=1,
+        colorscale=((0, "rgba(138, 148, 158, 0.12)"), (1, TEAL)),
+        showscale=False,
+        hoverinfo="skip",
+    )
+    return _outline(figure, (truth[across], predicted.columns[-1]), (truth[up], predicted.index[-1]))
+
+
+def with_band(figure: go.Figure, low: float, high: float, name: str) -> go.Figure:
+    band = {"fillcolor": FAINT, "line_width": 0, "opacity": 1, "layer": "below"}
+    return figure.add_hrect(low, high, name=as_text(name), showlegend=True, **band)

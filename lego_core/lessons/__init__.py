@@ -1,0 +1,1 @@
+"""What the lessons compute, and their findings in words. Each stands on the real core."""

@@ -1,0 +1,65 @@
+"""Does one label tell us anything about another, alone or once a third is known?"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from lego_core.errors import LegoError
+from lego_core.mining.evidence import Association
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """How often the second label occurs with the first and without it, in one group of rows."""
+
+    group: str
+    association: Association
+
+    @property
+    def rows(self) -> int:
+        return int(self.association.table.sum())
+
+    @property
+    def shares(self) -> np.ndarray:
+        table = self.association.table
+        return table[:, 0] / np.maximum(table.sum(axis=1), 1)
+
+    @property
+    def dependent(self) -> bool:
+        """Whether the 95% interval of the odds ratio leaves out 1."""
+        odds = self.association.odds_ratio
+        return odds is not None and not odds[1] <= 1 <= odds[2]
+
+
+def contrasts(Y: pd.DataFrame, one: str, other: str, given: str | None = None) -> list[Contrast]:
+    """One for all rows, and with `given` one for the rows with that label and one for those without."""
+    if one == other or given in (one, other):
+        raise LegoError("A label tells us everything about itself. Choose different ones.")
+    groups = {"all pools": Y}
+    if given:
+        groups |= {f"pools with {given}": Y[Y[given] == 1], f"pools without {given}": Y[Y[given] == 0]}
+    return [Contrast(name, Association.between(rows, one, other)) for name, rows in groups.items()]
+
+
+def finding(found: list[Contrast], one: str, other: str, given: str | None, linked: bool) -> str:
+    """`linked` says whether the network joins the two labels."""
+    overall, *parts = found
+    pair = f"{one.capitalize()} and {other}"
+    if not parts:
+        present, absent = overall.shares
+        counts = f"{other.capitalize()} is in {present:.0%} of pools with {one} and {absent:.0%} of the rest"
+        if not overall.dependent:
+            return f"{counts}: **no more than chance** would give."
+        how = "the network links them" if linked else "the network has no direct link between them"
+        return f"{counts}: **they depend on each other**, {'and' if linked else 'yet'} {how}."
+    where = " and in ".join(part.group for part in parts if part.dependent)
+    if overall.dependent and where:
+        return f"{pair} depend on each other, and **still do given {given}**: in {where}."
+    if overall.dependent:
+        return f"{pair} depend on each other, but **given {given} the gap is no more than chance**."
+    if where:
+        return (
+            f"Over all pools {one} says nothing clear about {other}. **Given {given} it does**: in {where}."
+        )
+    return f"{pair} show **no dependence beyond chance**, with or without knowing about {given}."

@@ -1,0 +1,114 @@
+"""One row through the multi-label methods, and the price of two-stage voting's threshold."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lego_core.classifiers import THESIS_METHODS, make_method
+from lego_core.classifiers.pairwise import RowVotes
+from lego_core.classifiers.space import Sample, Space
+from lego_core.classifiers.training import TrainingSet
+from lego_core.data.dataset import Dataset
+from lego_core.evaluation.folds import make_folds
+from lego_core.evaluation.measures import evaluate
+from lego_core.evaluation.wording import counted, listed
+
+LEARNER = "logistic"  # its scores are probabilities, which a class can read
+VIRTUAL = "virtual label"
+THRESHOLDS = np.arange(21) / 20
+
+
+def named(labels: Any) -> str:
+    return listed(labels) if len(labels) else "no fault"
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    """The methods, fitted on two thirds of a dataset, and the rows that they have not seen."""
+
+    training: Dataset
+    X: pd.DataFrame
+    Y: pd.DataFrame
+    models: dict[str, Any]
+
+    @classmethod
+    def fit(cls, dataset: Dataset) -> "Panel":
+        train, test = make_folds(dataset.Y, "random", 3)[0]
+        training = Dataset(dataset.name, dataset.X.iloc[train], dataset.Y.iloc[train])
+        shared = TrainingSet(training.X, training.Y)
+        models = {name: make_method(name, LEARNER, n_jobs=1).fit_shared(shared) for name in THESIS_METHODS}
+        return cls(training, dataset.X.iloc[test], dataset.Y.iloc[test], models)
+
+    def _names(self, label_set: np.ndarray) -> list[str]:
+        return list(self.Y.columns[label_set == 1])
+
+    def probabilities(self, method: str, row: int) -> pd.Series:
+        """Of each label, under BR or CC. The chain runs in this order."""
+        return pd.Series(self.models[method].decision_function(self.X.iloc[[row]])[0], self.Y.columns)
+
+    def label_sets(self, row: int) -> pd.Series:
+        """LP's probability of each label set that it knows, best first."""
+        powerset = self.models["lp"]
+        space = Space(powerset.encoder_.transform(self.X.iloc[[row]]), powerset.reference_)
+        names = [named(self._names(label_set)) for label_set in powerset.label_sets_]
+        weights = pd.Series(powerset.model_.judge(Sample(space))[1][0], names)
+        return weights.sort_values(ascending=False, kind="stable")
+
+    def ballots(self, row: int) -> list["Ballot"]:
+        return ballots(self.models["clr"].explain(self.X.iloc[[row]]))
+
+    def verdict(self, method: str, row: int) -> str:
+        said, truth = self.models[method].predict(self.X.iloc[[row]])[0], self.Y.to_numpy()[row]
+        text = f"**Predicted: {named(self._names(said))}.**"
+        if (said == truth).all():
+            return f"{text} That is exactly right."
+        return f"{text} The workshop found {named(self._names(truth))}."
+
+    def threshold_sweep(self) -> pd.DataFrame:
+        """Two-stage voting at each threshold, then CLR under NaN: `queries` per row, and the measures."""
+        two_stage = make_method("tsvm", LEARNER, n_jobs=1).fit(self.training.X, self.training.Y)
+        said = [two_stage.set_params(threshold=threshold).classify(self.X) for threshold in THRESHOLDS]
+        said.append(self.models["clr"].classify(self.X))
+        rows = [{"queries": one.queries.mean(), **evaluate(self.Y, one.labels, one.scores)} for one in said]
+        return pd.DataFrame(rows, index=[*THRESHOLDS, np.nan])
+
+
+@dataclass(frozen=True)
+class Ballot:
+    question: str
+    winner: str
+
+
+def ballots(votes: RowVotes) -> list[Ballot]:
+    """CLR's votes in order: each label's own model against the virtual label, then the pairs."""
+    own = [Ballot(f"{label} or not", label if yes else VIRTUAL) for label, yes in votes.says_yes.items()]
+    return own + [Ballot(f"{d.first} or {d.second}", d.winner) for d in votes.duels if d.winner]
+
+
+def tally(cast: list[Ballot], labels: list[str]) -> pd.Series:
+    counts = Counter(ballot.winner for ballot in cast)
+    return pd.Series({name: counts[name] for name in [*labels, VIRTUAL]})
+
+
+def chain_finding(chain: pd.Series, alone: pd.Series, asked: int) -> str:
+    """What the chain's latest model was told, and what that did to its answer."""
+    label, earlier = chain.index[asked - 1], chain.iloc[: asked - 1]
+    if earlier.empty:
+        return f"The first model, for {label}, sees only the attributes: {chain[label]:.0%}."
+    return (
+        f"Told that the earlier models found {named(earlier.index[earlier > 0.5])}, the model for "
+        f"**{label} says {chain[label]:.0%}**; on its own it said {alone[label]:.0%}."
+    )
+
+
+def threshold_finding(sweep: pd.DataFrame, threshold: float, measure: str, title: str) -> str:
+    here, full = sweep.loc[threshold], sweep.iloc[-1]
+    spread = np.ptp(sweep[measure])
+    return (
+        f"At {threshold:.2f} a row costs **{here['queries']:.1f} of {counted(int(full['queries']), 'model')}**, and "
+        f"{title} is **{here[measure]:.3f}**, against {full[measure]:.3f} when all are asked. Over all "
+        f"thresholds it moves by {spread:.3f}."
+    )

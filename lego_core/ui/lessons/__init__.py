@@ -1,0 +1,1 @@
+"""The Learn page: a frame, and one module for each lesson with its `STEPS`."""

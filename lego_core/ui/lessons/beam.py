@@ -1,0 +1,56 @@
+"""Lesson 3: beam search."""
+
+import pandas as pd
+import streamlit as st
+
+from lego_core.charts.lessons import curve_figure, level_figure
+from lego_core.lessons import beam
+from lego_core.mining.settings import QUALITIES, MiningSettings
+from lego_core.ui.datasets import cached_dataset
+from lego_core.ui.lessons.stage import Stage, Step
+
+DEPTH, WIDEST, _WIDEST_DRAWN = 3, 12, 8
+
+
+@st.cache_resource(show_spinner=False)
+def _trace(width: int) -> list[beam.LevelReport]:
+    return beam.trace(cached_dataset("tidepools"), MiningSettings(width=width, depth=DEPTH))
+
+
+@st.cache_resource(show_spinner=False)
+def _by_width(quality: str) -> pd.DataFrame:
+    return beam.by_width(cached_dataset("tidepools"), quality, range(1, WIDEST + 1))
+
+
+def _show_level(stage: Stage) -> str:
+    level = stage.choose("Level", range(1, DEPTH + 1), "level", width="stretch")
+    reports = _trace(stage.slide("Width: how many are kept", 1, _WIDEST_DRAWN, 3, "kept"))
+    top = max(report.candidates["quality"].max() for report in reports)
+    figure = level_figure(reports[level - 1].candidates, _WIDEST_DRAWN + 2, top, last=level == DEPTH)
+    stage.chart(figure, "beam-level", f"The candidates of level {level}, best first", height=380)
+    return beam.level_finding(reports, level)
+
+
+def _show_width(stage: Stage) -> str:
+    width = stage.slide("Width", 1, WIDEST, 1, "width")
+    table = _by_width(stage.pick("Quality measure", list(QUALITIES), "quality", format_func=QUALITIES.get))
+    titles = ("Width of the beam", "Best quality found")
+    figure = curve_figure(table.index.to_series(), table["quality"], width, titles, rangemode="tozero")
+    stage.chart(figure.update_xaxes(dtick=1), "beam-width", "The best quality found at each width")
+    return beam.width_finding(table, width)
+
+
+STEPS = (
+    Step(
+        "Level by level",
+        "Which tide pools have an unusual network? Score every condition, keep the best few, add one more to each.",
+        "Can a dropped description be the start of the best one? How would we ever know?",
+        _show_level,
+    ),
+    Step(
+        "What width buys",
+        "The same search, two levels deep. Width 1 is greedy; a wider beam gives weak starts a second chance.",
+        "Twice the width is about twice the work. When does it stop paying?",
+        _show_width,
+    ),
+)
