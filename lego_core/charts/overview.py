@@ -12,7 +12,15 @@ from lego_core.data import statistics
 from lego_core.data.frames import as_numbers, kind_of
 
 _ROW = 24
-_DIVERGING = ((0, ORANGE), (0.499, "rgba(224, 123, 34, 0.03)"), (0.501, HEAT[0][1]), (1, TEAL))
+# Never opaque, so that the page's own text colour reads on every cell.
+_DEEPEST = "rgba(20, 149, 143, 0.62)"
+_RISING = (HEAT[0], (1, _DEEPEST))
+_DIVERGING = (
+    (0, "rgba(224, 123, 34, 0.62)"),
+    (0.499, "rgba(224, 123, 34, 0.03)"),
+    (0.501, HEAT[0][1]),
+    (1, _DEEPEST),
+)
 
 
 def _named_axis(names: Iterable[object], length: int = 28, down: bool = True) -> dict[str, Any]:
@@ -58,7 +66,11 @@ def frequency_figure(Y: pd.DataFrame, labels: list[str]) -> go.Figure:
 def imbalance_figure(Y: pd.DataFrame, labels: list[str]) -> go.Figure:
     ratios = statistics.imbalance(Y)
     largest = np.nanmax([2, *ratios.to_numpy().ravel()])
-    ticks = [step * 10**power for power in range(9) for step in (1, 2, 5)]
+    ticks = [
+        step * 10**power
+        for power in range(9)
+        for step in ((1, 1.25, 1.5, 2, 3, 5) if largest < 6 else (1, 2, 5))
+    ]
     figure = new_figure(
         _height(len(labels), 320),
         xaxis={
@@ -71,8 +83,8 @@ def imbalance_figure(Y: pd.DataFrame, labels: list[str]) -> go.Figure:
         yaxis=_named_axis(labels) | {"showgrid": True},
     )
     series = (
-        ("between", "Commonest label to this label", TEAL, "circle"),
-        ("within", "Its commoner value to its rarer value", ORANGE, "diamond-open"),
+        ("between", "Commonest label : this label", TEAL, "circle"),
+        ("within", "Rows without : rows with it, or the reverse", ORANGE, "diamond-open"),
     )
     for column, name, colour, symbol in series:
         figure.add_scatter(
@@ -82,7 +94,7 @@ def imbalance_figure(Y: pd.DataFrame, labels: list[str]) -> go.Figure:
             mode="markers",
             marker={"color": colour, "symbol": symbol, "size": 10, "line": {"width": 2 * ("open" in symbol)}},
             customdata=list(map(as_text, labels)),
-            hovertemplate=f"%{{customdata}}<br>{name}: %{{x:.1f}} to 1<extra></extra>",
+            hovertemplate=f"%{{customdata}}<br>{name} = %{{x:.1f}} : 1<extra></extra>",
         )
     return figure
 
@@ -96,7 +108,7 @@ def co_occurrence_figure(Y: pd.DataFrame, correlation: bool = False) -> go.Figur
     reach = np.nanmax([0.1 if correlation else 1, *np.abs(values).ravel()])
     figure = new_figure(
         max(420, 190 + min(26, 900 // size + 4) * size),
-        xaxis=_named_axis(Y.columns, 20, down=False) | {"tickangle": -40 if size > 8 else "auto"},
+        xaxis=_named_axis(Y.columns, 20, down=False) | {"tickangle": -40 if size > 8 else None},
         yaxis=_named_axis(Y.columns),
     )
     written = [
@@ -106,7 +118,7 @@ def co_occurrence_figure(Y: pd.DataFrame, correlation: bool = False) -> go.Figur
         z=values,
         zmin=-reach if correlation else 0,
         zmax=reach,
-        colorscale=_DIVERGING if correlation else HEAT,
+        colorscale=_DIVERGING if correlation else _RISING,
         colorbar={"title": "Correlation" if correlation else "Rows", "thickness": 12, "outlinewidth": 0},
         xgap=1,
         ygap=1,

@@ -119,7 +119,7 @@ class Column:
         are_codes = all(map(str.isdecimal, numeric)) and any(re.match(r"0\d\d", text) for text in numeric)
         are_bands = len(filled) <= _FEW and others and all(map(_BAND.fullmatch, others))
         worded = {unit for unit in numeric.values() if unit.isalpha()}
-        are_phrases = len(worded) > 1 and (len(worded) > 3 or all(len(unit) > 3 for unit in worded))
+        are_phrases = len(worded) > 1 and (len(worded) > 3 or all(len(unit) > 2 for unit in worded))
         return "nominal" if are_codes or are_bands or are_phrases else "numeric"
 
     def _parse(self, kind: Kind) -> Typed:

@@ -72,6 +72,8 @@ def _guess_separator(text: str) -> str:
 
 def read_delimited(file: File, options: ReadOptions) -> Table:
     text, notices = file.text, list[str]()
+    if file.is_windows_1252:
+        notices.append(f"{file.name} was read as Windows-1252. If letters look wrong, save it as CSV UTF-8.")
     first_lines = [match[0] for match in islice(_LINE.finditer(text), grid.HEAD_ROWS)]
     widest = max(
         (line.count(mark) for line in first_lines for mark in options.separator or ",;\t|"), default=0

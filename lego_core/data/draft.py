@@ -27,6 +27,7 @@ class Draft:
     options: ReadOptions = field(default_factory=ReadOptions)
     changes: int = 0
     _table: Table | None = None
+    _labels_cleared: bool = False
 
     @cached_property
     def sheets(self) -> list[str]:
@@ -36,20 +37,28 @@ class Draft:
     def outcome(self) -> Reading | LegoError:
         try:
             self._table = self._table or sources.assemble(self.files, self.options)
-            return understand(self._table, self.options, sources.name_of(self._table))
+            reading = understand(self._table, self.options, sources.name_of(self._table))
         except LegoError as error:
             return error
+        if self._labels_cleared:
+            # To the reader, no labels means "propose some"; here the user is about to choose others.
+            return replace(
+                reading, labels=[], dataset=None, notices=[], problems=[], question="Choose the labels."
+            )
+        return reading
 
     def change(self, **options: Any) -> None:
         if _LAYOUT_OPTIONS.intersection(options):
             # The columns may now be others, so what was said about them no longer holds.
             options, self._table = dict.fromkeys(_COLUMN_OPTIONS, ()) | options, None
+            self._labels_cleared = False
         self.options = replace(self.options, **options)
         self.changes += 1
         self.__dict__.pop("outcome", None)
 
     def set_labels(self, labels: list[str]) -> None:
         others = {option: self._without(option, labels) for option in _COLUMN_OPTIONS}
+        self._labels_cleared = not labels
         self.change(**others | {"labels": labels})
 
     def set_role(self, reading: Reading, name: str, role: str, kind: str | None = None) -> None:
@@ -60,6 +69,8 @@ class Draft:
         options[{LABEL: "labels", SET_ASIDE: "ignore"}.get(role, as_attribute)].append(name)
         if name not in reading.labels and role != LABEL:
             options["labels"] = list(self.options.labels)  # an open question about the labels stays open
+        else:
+            self._labels_cleared = not options["labels"]
         self.change(**options)
 
     def _without(self, option: str, names: list[str]) -> list[str]:

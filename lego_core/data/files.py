@@ -4,6 +4,7 @@ import bz2
 import gzip
 import io
 import lzma
+import math
 import zipfile
 import zlib
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ from lego_core.errors import LegoError
 
 DAMAGED = (OSError, EOFError, ValueError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "META-INF/manifest.xml"}
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _CHUNK = 1 << 24
 
 
@@ -34,11 +36,26 @@ class File:
         return PurePosixPath(self.name).stem
 
     @cached_property
+    def _decoded(self) -> charset_normalizer.CharsetMatch | None:
+        # Every encoding that fits, taken in our order: the library's own ranking may garble valid UTF-8.
+        fitting = charset_normalizer.from_bytes(
+            self.content,
+            steps=1,
+            chunk_size=64,
+            threshold=math.inf,
+            cp_isolation=_ENCODINGS,
+            preemptive_behaviour=False,
+        )
+        return min(fitting, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
+
+    @property
+    def is_windows_1252(self) -> bool:
+        return bool(self._decoded and self._decoded.encoding == "cp1252" and not self.content.isascii())
+
+    @cached_property
     def text(self) -> str:
         """The content with every line ending in \\n."""
-        encodings = ["utf_8", "utf_16", "cp1252"]
-        match = charset_normalizer.from_bytes(self.content, cp_isolation=encodings, threshold=100).best()
-        text = "\0" if match is None else str(match)
+        text = "\0" if self._decoded is None else str(self._decoded)
         if "\0" in text:
             raise LegoError(
                 f"{self.name} holds NUL or other bytes that are not text in UTF-8, Windows-1252 or UTF-16 "
@@ -50,6 +67,8 @@ class File:
 def read_file(path: str | Path) -> File:
     path = Path(path).expanduser()
     try:
+        if path.is_dir():
+            raise LegoError(f"{path} is a folder. Give the path of a file in it.")
         if not path.is_file():
             raise LegoError(f"There is no file {path}. Check the path.")
         limits.check_bytes(path.name, path.stat().st_size)

@@ -80,6 +80,7 @@ def show_import() -> str | None:
     if reading and reading.question:
         advice = " Those under Labels are a proposal." if reading.labels else ""
         st.warning(in_app_words(reading.question) + advice, icon=":material/help:")
+    summary = st.container()
     left, right = st.columns([1, 2], gap="large")
     with left:
         st.subheader("How it is read", anchor=False)
@@ -92,7 +93,8 @@ def show_import() -> str | None:
         _show_columns(draft, reading)
         _show_first_lines(draft, expanded=False)
         show_notices(reading.notices)
-        return _confirm(reading.dataset)
+    with summary:
+        return _confirm(reading.dataset) if reading.dataset else None
 
 
 def _choose_files() -> Draft | None:
@@ -241,15 +243,19 @@ def _show_first_lines(draft: Draft, expanded: bool) -> None:
         st.code("\n".join(line[:300] for line in lines), language=None, line_numbers=True)
 
 
-def _confirm(dataset: Dataset | None) -> str | None:
-    if dataset is None:
-        st.button("Import", type="primary", disabled=True, help="Settle the message above first.")
-        return None
+def _confirm(dataset: Dataset) -> str | None:
     size = dataset.summary
     counts = (counted(int(size[f"{noun}s"]), noun) for noun in ("row", "attribute", "label"))
-    with st.container(border=True, horizontal=True, vertical_alignment="bottom"):
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        st.markdown(f"**{', '.join(counts)}.** Check the reading below, then import.", width="stretch")
         name = st.text_input(
-            f"Name for these **{', '.join(counts)}**", dataset.name, key=f"import-name-{dataset.name}"
+            "Name",
+            dataset.name,
+            key=f"import-name-{dataset.name}",
+            label_visibility="collapsed",
+            placeholder="Name",
+            icon=":material/edit:",
+            width=320,
         )
         confirmed = st.button("Import", type="primary", icon=":material/check:")
     return library.store(replace(dataset, name=name)) if confirmed else None
