@@ -8,6 +8,7 @@ import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -72,7 +73,7 @@ class Model:
 
     def _probe_scores(self) -> np.ndarray:
         columns = {
-            name: pd.to_datetime(values, unit="s") if self.kinds[name] == "date" else values
+            name: np.array(values).astype("datetime64[s]") if self.kinds[name] == "date" else values
             for name, values in self.probe.items()
         }
         return self.classify(pd.DataFrame(columns)).scores
@@ -143,6 +144,7 @@ def to_bytes(model: Model) -> bytes:
         _check_contents(archive, "This model")
         archive.writestr(_RECORD, workspace.encode_record("model", VERSION, record))
         archive.writestr(_CHECKSUM, _checksum(archive))
+        _check_size(_unpacked_size(archive), "This model")
     return content.getvalue()
 
 
@@ -152,7 +154,7 @@ def from_bytes(content: bytes, source: str = "This file") -> Model:
 
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            _check_size(archive, source)
+            _check_size(_unpacked_size(archive), source)
             record = workspace.decode_record(archive.read(_RECORD), "model", VERSION, source)
             if archive.read(_CHECKSUM) != _checksum(archive):
                 raise ValueError("changed since it was saved")
@@ -190,6 +192,13 @@ def from_bytes(content: bytes, source: str = "This file") -> Model:
     return model
 
 
+def read_model(path: Path) -> Model:
+    if not path.is_file():
+        raise LegoError(f"There is no model file {path}. Check the path.")
+    _check_size(path.stat().st_size, path.name)
+    return from_bytes(path.read_bytes(), path.name)
+
+
 def _checksum(archive: zipfile.ZipFile) -> bytes:
     digest = hashlib.sha256()
     for name in sorted(set(archive.namelist()) - {_CHECKSUM}):
@@ -197,14 +206,17 @@ def _checksum(archive: zipfile.ZipFile) -> bytes:
     return digest.hexdigest().encode()
 
 
-def _check_size(archive: zipfile.ZipFile, source: str) -> None:
-    if sum(entry.file_size for entry in archive.infolist()) > MOST_BYTES:
+def _unpacked_size(archive: zipfile.ZipFile) -> int:
+    return sum(entry.file_size for entry in archive.infolist())
+
+
+def _check_size(size: int, source: str) -> None:
+    if size > MOST_BYTES:
         raise LegoError(f"{source} takes more than the {MOST_BYTES / 1e9:g} GB that a model file may hold.")
 
 
 def _check_contents(archive: zipfile.ZipFile, source: str) -> None:
     """Refuse any type that no method with a named learner has, before anything is built."""
-    _check_size(archive, source)
     for node in _parts(json.loads(archive.read(_SCHEMA))):
         if isinstance(node, dict) and "__loader__" in node:
             name = f"{node['__module__']}.{node['__class__']}"

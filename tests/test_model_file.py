@@ -3,6 +3,7 @@ import json
 import pickle
 import zipfile
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -69,6 +70,14 @@ def test_every_method_and_learner_comes_back_the_same(method, learner):
     np.testing.assert_array_equal(found.labels, expected.labels)
     np.testing.assert_array_equal(found.scores, expected.scores)
     assert loaded.descriptions == estimator.features_.descriptions_ and loaded.about == model.about
+
+
+@pytest.mark.parametrize("method", ["br", "cc", "lp", "qweighted", "tsccm", "mlknn", "mlc45"])
+def test_files_of_the_first_version_still_open(method):
+    """Users hold such files: if this fails, convert them on loading. Do not write the samples again."""
+    model = from_bytes((Path(__file__).parent / f"samples/models/version-1-{method}.skops").read_bytes())
+    data = mixed_dataset()
+    assert (model.classify(data.X).labels == data.Y).to_numpy().mean() > 0.8
 
 
 def test_descriptions_alone_need_only_the_columns_they_mention():

@@ -22,7 +22,8 @@ def critical_difference_diagram(ranking: Ranking) -> go.Figure:
         first_name + _NAME_STEP * (place if place < left else levels - 1 - place) for place in range(levels)
     ]
     names = [
-        f"{as_text(shorten(title, 40))}  <b>{rank:.2f}</b>" for title, rank in ranking.mean_ranks.items()
+        f"&nbsp;{as_text(shorten(title, 40))}  <b>{rank:.2f}</b>&nbsp;"
+        for title, rank in ranking.mean_ranks.items()
     ]
     ends = (1 - 0.04 * levels, levels * 1.04)
     note = [line for text in (ranking.cases_text, ranking.test_text()) for line in textwrap.wrap(text, 125)]

@@ -20,7 +20,6 @@ from lego_core.charts.style import (
     shorten,
 )
 from lego_core.classifiers.registry import METHODS
-from lego_core.data.table import counted
 from lego_core.evaluation.cases import levels_of, spread
 from lego_core.evaluation.differences import OUTCOMES, Differences
 from lego_core.evaluation.measures import LABEL_MEASURES, MEASURES, Measure
@@ -75,8 +74,9 @@ def metric_chart(measures: pd.DataFrame, dataset: str, names: Sequence[str]) -> 
                     "to %{customdata[2]:.3f}<br>folds: %{customdata[3]}",
                 }
             )
-    title = f"{dataset}: mean and range over {counted(int(summary['count'].max()), 'fold')}"
-    if summary["count"].nunique() > 1:
+    folds = summary["count"].max()
+    title = f"{dataset}: " + (f"mean and range over {folds} folds" if folds > 1 else "one fold")
+    if summary["count"].min() < folds > 1:
         title += ", or over those that have a value"
     figure = _row_chart(list(rows), 14 + 10 * len(sets), title, traces, **axes)
     if len(rows) > 8:  # the axes' titles are then out of sight

@@ -80,12 +80,11 @@ def predict(
 ) -> None:
     """Predict each row's labels, with their scores and the descriptions that the row meets."""
     from lego_core import exports, model_file, workspace
-    from lego_core.data.files import read_file
     from lego_core.prediction import predict_file
 
     if out:
         _check_out(out, model, data, reading.labels_file, reading.test_file)
-    found = predict_file(model_file.from_bytes(read_file(model).content, model.name), data, **reading.given())
+    found = predict_file(model_file.read_model(model), data, **reading.given())
     for notice in found.notices:
         typer.echo(f"Note: {notice}", err=True)
     content = exports.to_csv(found.table).encode()

@@ -24,9 +24,9 @@ def levels_of(measures: pd.DataFrame, factor: str) -> list[str]:
 
 
 def narrowed(measures: pd.DataFrame, **levels: Collection[str]) -> pd.DataFrame:
-    """The rows with these levels. Rows that have no selector or no learner go with any."""
+    """The rows with these levels. O goes with any selector."""
     for factor, wanted in levels.items():
-        measures = measures[measures[factor].isin([*wanted, ""])]
+        measures = measures[measures[factor].isin([*wanted, ""] if factor == "selector" else list(wanted))]
     return measures
 
 

@@ -88,11 +88,12 @@ class Ranking:
     def test_text(self) -> str:
         if self.cases == 1:
             return "One case allows no test."
+        caveat = "" if self.independent else " The cases are not independent."
         if len(self.mean_ranks) == 2:
-            return f"Wilcoxon's signed-rank test: {p_text(self.p_value)}."
+            return f"Wilcoxon's signed-rank test: {p_text(self.p_value)}.{caveat}"
         return (
             f"Friedman's test: χ² = {self.statistic:.1f}, {p_text(self.p_value)}. "
-            f"Nemenyi's critical difference (CD) at α = {ALPHA}: {self.critical_difference:.3f}."
+            f"Nemenyi's critical difference (CD) at α = {ALPHA}: {self.critical_difference:.3f}.{caveat}"
         )
 
     def finding(self) -> str:

@@ -14,9 +14,9 @@ from lego_core.evaluation.wording import listed, mid_sentence, p_text, signed, t
 # With fewer datasets, Wilcoxon's test cannot reach the significance level even if all of them agree.
 ENOUGH_DATASETS = 6
 _ON_DATASETS = {
-    "helped": "helped on",
-    "hurt": "hurt on",
-    "noise": "made no difference beyond noise on",
+    "helped": "helped by more than noise on",
+    "hurt": "hurt by more than noise on",
+    "noise": "made no clear difference on",
     "same": "changed nothing on",
     "untested": "cannot be told from noise on",
 }
@@ -78,6 +78,10 @@ def _gained(differences: Differences, change: float) -> bool:
     return change > 0 if MEASURES[differences.measure].higher_is_better else change < 0
 
 
+def _no_finding(differences: Differences, change: float) -> str:
+    return "did not clearly help" if _gained(differences, change) else "did not help"
+
+
 def _on_one_dataset(differences: Differences) -> tuple[str, str, list[str]]:
     row: Any = differences.datasets.iloc[0]
     effect = _effect(differences, row.before, row.after, row.change)
@@ -98,8 +102,7 @@ def _on_one_dataset(differences: Differences) -> tuple[str, str, list[str]]:
         f"{signed(row.change - row.margin)} to {signed(row.change + row.margin)}."
     )
     if row.outcome == "noise":
-        finding = "did not clearly help" if _gained(differences, row.change) else "did not help"
-        outcome, size = "unclear", "within"
+        outcome, finding, size = "unclear", _no_finding(differences, row.change), "within"
     else:
         outcome, finding, size = row.outcome, row.outcome, "more than"
     return (
@@ -127,18 +130,18 @@ def _across_datasets(differences: Differences) -> tuple[str, str, list[str]]:
 
     if len(table) < ENOUGH_DATASETS:
         clear = outcomes & {"helped", "hurt"}
-        no_finding = "unknown" if outcomes == {"untested"} else "unclear"
+        otherwise = "unknown" if outcomes == {"untested"} else "unclear"
         details.append(f"It takes {ENOUGH_DATASETS} datasets to test whether a change holds in general.")
         most = table["classifiers"].max()
         averaged = f"{len(table)} datasets" + (" and their classifiers" if most > 1 else "")
-        outcome = "mixed" if len(clear) == 2 else next(iter(clear), no_finding)
+        outcome = "mixed" if len(clear) == 2 else next(iter(clear), otherwise)
         return outcome, f"{each}. Averaged over {averaged}, {effect}.", details
 
     p_value, side = wilcoxon(table["change"].to_numpy())
     if p_value < ALPHA:
         outcome = finding = "helped" if _gained(differences, side) else "hurt"
     else:
-        outcome, finding = "unclear", "did not help in general"
+        outcome, finding = "unclear", _no_finding(differences, side)
     better = sum(_gained(differences, change) for change in table["change"])
     sentence = (
         f"Across {len(table)} datasets the patterns {finding}: results were better on {better} and worse on "

@@ -34,7 +34,7 @@ def kept_models() -> dict[str, Path]:
 def open_model(path: Path) -> "Model":
     from lego_core import model_file  # loads scikit-learn, which an empty page should not wait for
 
-    return model_file.from_bytes(path.read_bytes(), path.name)
+    return model_file.read_model(path)
 
 
 def keep_upload(name: str, content: bytes) -> Path:

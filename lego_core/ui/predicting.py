@@ -67,7 +67,7 @@ def _describe(path: Path) -> None:
     text = (
         f"{' · '.join(parts)} · {title_of('attributes', model.attributes)}, with "
         f"{counted(len(model.descriptions), 'description')}. Predicts {counted(len(model.labels), 'label')}. "
-        f"Trained on {counted(about['rows'], 'row')} of {about['dataset']} on {about['created']}."
+        f"Trained on {counted(about['rows'], 'row')} of {about['dataset']} ({about['created']})."
     )
     summary.caption(plain(text))
 

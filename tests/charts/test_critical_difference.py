@@ -57,8 +57,8 @@ def test_twelve_long_names_each_get_a_line_of_their_own():
     for axis, numbers in ((figure.layout.yaxis, range(6)), (figure.layout.yaxis2, range(6, 12))):
         assert axis.automargin and np.diff(sorted(axis.tickvals)).min() >= 24
         for text, number in zip(axis.ticktext, numbers, strict=True):
-            assert text.startswith("&lt;b&gt;A very") and text.endswith(
-                f"number {number}  <b>{number + 1}.00</b>"
+            assert text.startswith("&nbsp;&lt;b&gt;A very") and text.endswith(
+                f"number {number}  <b>{number + 1}.00</b>&nbsp;"
             )
 
 

@@ -4,7 +4,7 @@ import scikit_posthocs
 from scipy import stats
 
 from lego_core.errors import LegoError
-from lego_core.evaluation.cases import make_cases
+from lego_core.evaluation.cases import make_cases, narrowed
 from lego_core.evaluation.measures import THESIS_MEASURES
 from lego_core.evaluation.ranks import critical_difference, friedman_statistic, rank_cases
 from tests.evaluation.made_up import measures_of, ranking_of
@@ -48,7 +48,9 @@ def test_wilcoxon_may_favour_the_worse_mean_rank_and_says_why():
 
 
 def test_dependent_cases_never_claim_significance():
-    finding = ranking_of([[1, 2, 3]] * 30, independent=False).finding()
+    ranking = ranking_of([[1, 2, 3]] * 30, independent=False)
+    finding = ranking.finding()
+    assert "not independent" in ranking.test_text()
     assert "A is clearly ahead of B and C" in finding and "significantly" not in finding
 
 
@@ -95,6 +97,12 @@ def test_what_takes_no_selector_or_learner_meets_every_one():
     measures = measures_of(sets="OL", selectors=["random", "diverse"], classifiers=classifiers)
     shapes = {f: make_cases(measures, f, ["micro_f1"]).complete().shape for f in measures.columns[2:6]}
     assert shapes == {"attributes": (6, 2), "selector": (3, 2), "method": (6, 2), "learner": (3, 2)}
+
+
+def test_narrowing_keeps_o_for_a_selector_but_not_ml_knn_for_a_learner():
+    measures = measures_of(selectors=["random", "diverse"], classifiers=[("br", "tree"), ("mlknn", "")])
+    kept = narrowed(measures, selector=["diverse"], learner=["tree"])
+    assert set(kept["selector"]) == {"", "diverse"} and set(kept["method"]) == {"br"}
 
 
 def test_undefined_measures_leave_nothing_to_rank():

@@ -56,8 +56,8 @@ def test_a_few_datasets_are_judged_one_by_one():
     )
     assert verdict.outcome == "mixed" and "It takes 6 datasets" in " ".join(verdict.details)
     assert (
-        "helped on Reef (+0.100); hurt on Shore (−0.050); made no difference beyond noise on Deep"
-        in verdict.sentence
+        "helped by more than noise on Reef (+0.100); hurt by more than noise on Shore (−0.050); "
+        "made no clear difference on Deep" in verdict.sentence
     )
 
 

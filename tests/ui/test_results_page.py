@@ -25,7 +25,7 @@ def make_run(datasets=(DATA,), **changes):
 
 def open_tab(tab, **address):
     app = AppTest.from_file(ROOT / "app.py", default_timeout=90).switch_page("pages/results.py")
-    app.query_params.update(run="run", view=tab, **address)
+    app.query_params.update(view=tab, **address)
     app.run()
     assert not app.exception and not app.error
     assert len(app.tabs[TABS.index(tab)].children) > 0

@@ -1,0 +1,49 @@
+import pytest
+from streamlit.testing.v1 import AppTest
+
+import lego_core as lego
+from lego_core.data import library
+from lego_core.model_file import fit_model, to_bytes
+from lego_core.ui.models import keep_upload
+from tests.experiments.small import ROOT
+
+
+def open_page(model=None, **address):
+    """AppTest runs a page without the shell, which would restore the address and show a refusal."""
+    app = AppTest.from_file(ROOT / "app.py", default_timeout=90).switch_page("pages/predict.py")
+    app.session_state["address"] = address
+    if model:
+        app.query_params["model"] = model
+    return app.run()
+
+
+@pytest.fixture
+def data():
+    """Its names look like formulas, HTML and Markdown."""
+    return lego.load(ROOT / "tests/data/samples/hostile-names.csv")
+
+
+@pytest.fixture
+def path(data):
+    return keep_upload("mine.skops", to_bytes(fit_model(data, lego.LegoClassifier(learner="tree"))))
+
+
+def test_a_model_can_be_tried_on_the_dataset_in_use(data, path):
+    app = open_page(data=library.store(data))
+    app.toggle(key="try_dataset").set_value(True).run()
+    table = next(frame.value for frame in app.dataframe if "predicted labels" in frame.value)
+    assert len(table) == len(data.X) and all(f"score: {label}" in table for label in data.Y)
+    assert "trained on these rows" in app.info[0].value and not app.exception
+
+
+def test_a_link_to_another_model_does_not_fall_back_on_this_one(path):
+    app = open_page(model=f"../models/{path.stem}")
+    assert "not on this computer" in app.markdown[0].value and not app.subheader
+
+
+def test_a_kept_model_that_is_damaged_can_be_removed(path):
+    path.write_bytes(path.read_bytes()[:-50])
+    app = open_page()
+    assert "damaged" in app.exception[0].message
+    app.button[0].click().run()
+    assert not path.exists() and "no model yet" in app.markdown[0].value
