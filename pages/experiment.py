@@ -14,7 +14,8 @@ if past.open:
         show_past_runs()
 else:
     with new:
-        show_form()
+        with st.container():
+            show_form()
         in_hand = st.container()
 
 # Unasked, only a run that still needs attention is shown.

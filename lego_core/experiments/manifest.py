@@ -2,7 +2,7 @@
 
 import platform
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
 from functools import cache
 from importlib import metadata
@@ -36,7 +36,7 @@ class DatasetInfo:
     @classmethod
     def from_record(cls, record: dict[str, Any]) -> Self:
         sizes = tuple(map(tuple, record["fold_sizes"]))
-        return cls(**dict(record, labels=tuple(record["labels"]), fold_sizes=sizes))
+        return replace(cls(**record), labels=tuple(record["labels"]), fold_sizes=sizes)
 
 
 @cache

@@ -1,7 +1,7 @@
 """What an experiment compares. It holds mining settings, never descriptions, so test labels cannot leak."""
 
 from collections.abc import Collection
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
@@ -116,7 +116,7 @@ class ExperimentSpec:
 
     @classmethod
     def from_record(cls, record: dict[str, Any]) -> Self:
-        return cls(**dict(record, mining=MiningSettings(**record["mining"])))
+        return replace(cls(**record), mining=MiningSettings(**record["mining"]))
 
 
 def _in_words(value: Any) -> str:

@@ -204,7 +204,7 @@ class Run:
             return Status("finished", total, total, 0)
         running = control.is_running(self.folder)  # first, or a run that ends meanwhile would seem stopped
         done, failed = len(self.finished_cells()), len(list(self._cells_with(".failed.json")))
-        if running:
+        if running and done < total:
             return Status("running", done, total, failed)
         return Status("finished" if done + failed >= total else "stopped", done, total, failed)
 

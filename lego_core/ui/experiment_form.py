@@ -181,9 +181,11 @@ def _loaded(references: list[str]) -> list[Dataset] | None:
 def _launcher(spec: ExperimentSpec, datasets: list[Dataset], title: str) -> None:
     plan = estimate.plan(spec, datasets)
     if plan.warning:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.warning(plain(plan.warning), icon=":material/hourglass_top:")
-            st.button("Use the linear SVM", on_click=fill, args=(estimate.with_linear_svms(spec),))
+        warning, offer = st.columns([5, 1], vertical_alignment="center")
+        warning.warning(plain(plan.warning), icon=":material/hourglass_top:")
+        offer.button(
+            "Use the linear SVM", on_click=fill, args=(estimate.with_linear_svms(spec),), width="stretch"
+        )
     with st.container(horizontal=True, vertical_alignment="center"):
         pressed = st.button("Run", type="primary", icon=":material/play_arrow:", width=140)
         st.markdown(plan.sentence)

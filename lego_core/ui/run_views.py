@@ -72,9 +72,7 @@ def show_run(run: Run) -> None:
             numbers = {name: st.column_config.NumberColumn(format="%.3f") for name in table.columns[2:-1]}
             show_table(table, "micro-f1", alt="Mean micro F1 for each attribute set", column_config=numbers)
         if status.failed:
-            with st.expander(
-                f"{status.failed:,} of the fits failed", not status.done, icon=":material/error:"
-            ):
+            with st.expander(f"{status.failed:,} of the fits failed", expanded=True, icon=":material/error:"):
                 failures = run.failures()
                 table = _in_words(failures, run).assign(Fold=failures["fold"], Reason=failures["reason"])
                 show_table(table, "failed-fits", alt="The fits that failed, with their reasons")

@@ -74,16 +74,16 @@ def show_progress(run: Run) -> None:
         return
     st.session_state.pop(f"pace:{run.folder}", None)
     if status.state == "stopped":
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.warning(
-                f"This run stopped at {status.done:,} of {status.total:,} fits, and those are safe. "
-                + plain(control.why_stopped(run.folder)),
-                icon=":material/pause_circle:",
-            )
-            if st.button("Resume", type="primary", icon=":material/play_arrow:"):
-                with shown_errors():
-                    start(run)
-                    st.rerun()
+        warning, offer = st.columns([6, 1], vertical_alignment="center")
+        warning.warning(
+            f"This run stopped at {status.done:,} of {status.total:,} fits. Nothing finished is lost. "
+            + plain(control.why_stopped(run.folder)),
+            icon=":material/pause_circle:",
+        )
+        if offer.button("Resume", type="primary", icon=":material/play_arrow:", width="stretch"):
+            with shown_errors():
+                start(run)
+                st.rerun()
 
 
 @st.fragment(run_every=0.7)

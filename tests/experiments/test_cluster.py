@@ -58,10 +58,10 @@ def test_a_cluster_gives_the_same_predictions_though_a_worker_and_then_the_sched
 
     for path in fresh.folder.glob("dataset-1/fold-0[234]/*.npz"):
         path.unlink()
-    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 2)
     with monkeypatch.context() as patch, pytest.raises(LegoError, match="A Dask worker has numpy"):
         patch.setattr(cluster, "library_versions", lambda: library_versions() | {"numpy": "1.0"})
         execute(fresh, scheduler=address)
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 5)  # also how long Dask tries to reconnect
     with pytest.raises(LegoError, match="no longer answers"):
         execute(fresh, scheduler=address, on_progress=lambda _: scheduler.kill())
     assert (fresh.status().state, fresh.status().failed) == ("stopped", 0)

@@ -23,8 +23,10 @@ def test_killed_workers_and_a_killed_run_lose_only_the_tasks_in_flight(fresh, un
     try:
         wait_until(lambda: len(fresh.finished_cells()) >= 4)
         main = psutil.Process(process.pid)
-        max(main.children(), key=lambda child: child.memory_info().rss).kill()
-        wait_until(lambda: len(fresh.finished_cells()) >= 25)
+        for worker in sorted(main.children(), key=lambda child: child.memory_info().rss)[-2:]:
+            worker.kill()
+        enough = len(fresh.finished_cells()) + 8
+        wait_until(lambda: len(fresh.finished_cells()) >= enough)
         main.suspend()  # so that it cannot finish during the next checks
         assert fresh.status().state == "running"
         with pytest.raises(LegoError, match="Another process"):
