@@ -33,9 +33,9 @@ class Prediction:
 class MultiLabelMethod(MultiOutputMixin, ClassifierMixin, BaseEstimator, ABC):
     """X may be a DataFrame (nominal, date and missing values too), an array or a sparse matrix."""
 
-    def fit(self, X: Any, Y: Any) -> Self:
-        """Learn from attributes X (rows, attributes) and zeros and ones Y (rows, labels)."""
-        return self.fit_shared(TrainingSet(X, Y))
+    def fit(self, X: Any, y: Any) -> Self:
+        """Learn from attributes X (rows, attributes) and zeros and ones y (rows, labels)."""
+        return self.fit_shared(TrainingSet(X, y))
 
     def fit_shared(self, training: TrainingSet) -> Self:
         """As `fit`, reusing whatever other methods have worked out on this training set."""

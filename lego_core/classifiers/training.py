@@ -18,7 +18,7 @@ from lego_core.classifiers.learners.wrapped import Wrapped
 from lego_core.classifiers.space import Sample, Space, kernel_fits
 from lego_core.data.frames import as_tables
 
-WORKING_BYTES = 1_000_000_000  # for all the fits that run at once
+WORKING_BYTES = 1_200_000_000  # for all the fits that run at once
 Built = TypeVar("Built")
 Problem = Callable[[], tuple[Sample, np.ndarray]]  # called when its turn comes, so few exist at a time
 

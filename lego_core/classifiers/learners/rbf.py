@@ -10,7 +10,6 @@ from lego_core.classifiers.learners.base import Learner, Model
 from lego_core.classifiers.learners.margins import TIE, rank_weights, sigmoid_slope, sigmoid_weights
 from lego_core.classifiers.learners.tuning import inner_folds
 from lego_core.classifiers.space import (
-    KERNEL_BYTES,
     Sample,
     batches,
     block,
@@ -18,6 +17,8 @@ from lego_core.classifiers.space import (
     rbf,
     squared_distances,
 )
+
+LIBSVM_CACHE_BYTES = 200 * 2**20  # SVC's default
 
 
 class Expansion:
@@ -103,7 +104,9 @@ class RbfSvm(Learner):
         return [1.0 / (sample.width * variance) if variance > 0 else 1.0]
 
     def working_bytes(self, sample: Sample) -> int:
-        return super().working_bytes(sample) + 2 * min(8 * len(sample) ** 2, KERNEL_BYTES)
+        # Precomputed: its own distances and kernel, and a fold of that, at 8 bytes a cell.
+        kernels = 20 * len(sample) ** 2 if kernel_fits(len(sample)) else LIBSVM_CACHE_BYTES
+        return super().working_bytes(sample) + kernels
 
     def _fit(self, sample: Sample, classes: np.ndarray) -> Model:
         gammas = self.gammas(sample)
