@@ -1,5 +1,6 @@
 """The lessons' own charts: few marks, each with its number written beside it."""
 
+import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -14,12 +15,12 @@ _DASHED = {"color": ORANGE, "dash": "dash", "width": 2}
 
 
 def _titled(text: str, **axis: Any) -> dict[str, Any]:
-    return {"title": {"text": as_text(text), "standoff": 6}, "fixedrange": True, **axis}
+    return {"title": {"text": as_text(text), "standoff": 16}, "fixedrange": True, **axis}
 
 
 def grouped_bars(shares: pd.DataFrame, title: str, decimals: int = 0) -> go.Figure:
     """A group for each row, and a bar for each column. The first is solid and the second striped."""
-    axis = _titled(title, tickformat=".0%", range=[0, min(1.25 * shares.to_numpy().max(), 1.1)])
+    axis = _titled(title, showticklabels=False, showgrid=False, range=[0, 1.05])
     figure = new_figure(yaxis=axis, xaxis={"tickangle": 0, "fixedrange": True}, bargap=0.25)
     for (name, values), colour, stripes in zip(shares.items(), (TEAL, ORANGE), ("", "/"), strict=True):
         figure.add_bar(
@@ -37,22 +38,31 @@ def grouped_bars(shares: pd.DataFrame, title: str, decimals: int = 0) -> go.Figu
 
 
 def standings_figure(
-    values: pd.Series, chosen: Sequence[bool], texts: Sequence[str], title: str, top: float, bar: float | None
+    values: pd.Series, chosen: Sequence[bool], texts: Sequence[str], title: str, top: int, bar: float | None
 ) -> go.Figure:
-    """Bars from 0 to `top`, the chosen ones in colour, and a dashed line at the `bar` to clear."""
-    share = {"tickformat": ".0%"} if top == 1 else {"dtick": 1}
+    """Shares (`top` is 1) or counts, the chosen ones in colour, and a dashed line at the `bar` to clear."""
+    share = {"tickformat": ".0%", "tickvals": [0, 0.5, 1]} if top == 1 else {"tickvals": [*range(top + 1)]}
+    names = ["<br>".join(map(as_text, textwrap.wrap(name, 45))) for name in values.index]
     figure = new_figure(
-        xaxis=_titled(title, range=[0, 1.18 * top], **share),
+        xaxis=_titled(title, range=[0, 1.2 * top], **share),
         yaxis={"autorange": "reversed", "fixedrange": True, "ticklabelstandoff": 8},
         margin={"t": 5},
+        showlegend=False,
     ).add_bar(
         x=values.tolist(),
-        y=list(map(as_text, values.index)),
+        y=names,
         orientation="h",
         marker_color=[TEAL if one else FAINT for one in chosen],
-        text=list(texts),
-        textposition="outside",
-        constraintext="none",
+        hoverinfo="skip",
+    )
+    # In a column of their own, clear of the dashed line.
+    written = [f"<b>{text}</b>" if one else text for text, one in zip(texts, chosen, strict=True)]
+    figure.add_scatter(
+        x=[1.02 * top] * len(names),
+        y=names,
+        text=written,
+        mode="text",
+        textposition="middle right",
         hoverinfo="skip",
     )
     return figure if bar is None else figure.add_vline(bar, line=_DASHED, layer="below", opacity=1)
@@ -111,7 +121,7 @@ def curve_figure(x: pd.Series, y: pd.Series, at: Any, titles: tuple[str, str], *
 def with_point(figure: go.Figure, x: float, y: float, name: str) -> go.Figure:
     marker = {"color": GREY, "size": 13, "symbol": "square"}
     return figure.add_scatter(
-        x=[x], y=[y], text=[as_text(name)], mode="markers+text", textposition="bottom center", marker=marker
+        x=[x], y=[y], text=[as_text(name)], mode="markers+text", textposition="top center", marker=marker
     )
 
 

@@ -21,6 +21,9 @@ def enlarged(figure: go.Figure, factor: float, height: float) -> go.Figure:
         font.setdefault("size", _TEXT)
     spec = _scaled(spec, factor)
     spec["layout"]["height"] = round(height)
+    for trace in spec["data"]:
+        if trace["type"] == "scatter":
+            trace["cliponaxis"] = False  # a larger mark at the edge needs the margin
     return go.Figure(spec)
 
 

@@ -26,6 +26,11 @@ class Contrast:
         return table[:, 0] / np.maximum(table.sum(axis=1), 1)
 
     @property
+    def gap(self) -> int:
+        """In percentage points, between the shares as they are printed."""
+        return int(np.ptp((100 * self.shares).round()))
+
+    @property
     def dependent(self) -> bool:
         """Whether the 95% interval of the odds ratio leaves out 1."""
         odds = self.association.odds_ratio
@@ -54,10 +59,11 @@ def finding(found: list[Contrast], one: str, other: str, given: str | None, link
         how = "the network links them" if linked else "the network has no direct link between them"
         return f"{counts}: **they depend on each other**, {'and' if linked else 'yet'} {how}."
     where = " and in ".join(part.group for part in parts if part.dependent)
-    if overall.dependent and where:
-        return f"{pair} depend on each other, and **still do given {given}**: in {where}."
     if overall.dependent:
-        return f"{pair} depend on each other, but **given {given} the gap is no more than chance**."
+        gaps = f"The gap is {overall.gap} points; given {given} it is {parts[0].gap} and {parts[1].gap}."
+        if where:
+            return f"{gaps} **They still depend on each other** in {where}."
+        return f"{gaps} **What is left could be chance.**"
     if where:
         return (
             f"Over all pools {one} says nothing clear about {other}. **Given {given} it does**: in {where}."

@@ -20,14 +20,14 @@ LEARNERS = ("svm-linear", "tree")
 SELECTORS = ("random", "chi2-br")
 RANGES = {"heat": (10, 35), "humidity": (30, 100)}
 MUGGY = {"heat": 22, "humidity": 62}  # mould thrives above both
-TRAINING_ROWS, FRESH_ROWS, MAP_SIDE = 600, 2000, 50
+TRAINING_ROWS, FRESH_ROWS, FRESH_SEED, MAP_SIDE = 600, 2000, 1000, 50
 
 
 def greenhouses(seed: int, rows: int) -> Dataset:
     """Two attributes only, so that a map can show all that a model has learned."""
     dice = Dice(seed, rows)
     X = pd.DataFrame({name: dice.between(*limits, 1) for name, limits in RANGES.items()})
-    muggy = pd.Series(MUGGY).lt(X).all(axis=1).to_numpy()
+    muggy = X.gt(pd.Series(MUGGY)).all(axis=1).to_numpy()
     mould = dice.happens(np.where(muggy, 0.9, 0.1))
     rot = dice.happens(np.where(muggy, 0.88, np.where(mould, 0.8, 0.08)))
     aphids = dice.happens(np.where(muggy, 0.88, 0.15))
@@ -52,7 +52,7 @@ class Fit:
 
 def fit_all(training: Dataset, descriptions: list[Description]) -> dict[tuple[str, str], Fit]:
     """Binary relevance by learner and attribute set, judged on rows that nothing has seen."""
-    fresh = greenhouses(1_000, FRESH_ROWS)
+    fresh = greenhouses(FRESH_SEED, FRESH_ROWS)
     heat, humidity = (np.linspace(*limits, MAP_SIDE) for limits in RANGES.values())
     grid = pd.DataFrame({"heat": np.tile(heat, MAP_SIDE), "humidity": humidity.repeat(MAP_SIDE)})
     asked = pd.concat([fresh.X, grid], ignore_index=True)
@@ -86,8 +86,11 @@ def finding(fits: dict[tuple[str, str], Fit], attributes: str) -> str:
         before, after = fits[learner, "O"], fits[learner, attributes]
         change = gain(before, after)
         verb = f"{'gains' if change > 0 else 'loses'} {100 * abs(change):.1f} points"
-        sentences.append(
-            f"The {mid_sentence(title_of('learner', learner))} **{verb if change else 'changes by no more than chance'}** "
-            f"({before.accuracy:.1%} with O, {after.accuracy:.1%} with {attributes})."
-        )
-    return " ".join(sentences)
+        outcome = verb if change else "stays level"
+        title = mid_sentence(title_of("learner", learner))
+        sentences.append(f"the {title} **{outcome}** ({before.accuracy:.1%} to {after.accuracy:.1%})")
+    reason = {
+        "S": "Descriptions alone can only cut where one of them does.",
+        "L": "A description is a box: new to a linear model, but a tree can draw its own.",
+    }
+    return f"Against O, {' and '.join(sentences)}. {reason[attributes]}"

@@ -51,7 +51,10 @@ def measure_leak(rows: int) -> Leak:
 
 def finding(leak: Leak, selector: str) -> str:
     inside, outside = leak.accuracy.loc[selector, [INSIDE, OUTSIDE]]
-    text = f"No model can truly beat 50% here. Mining inside each fold reports {inside:.1%}; on all rows, {outside:.1%}."
+    text = f"The truth is 50%. Mining inside each fold reports {inside:.1%}; on all rows, {outside:.1%}."
     if outside > max(leak.luck[1], inside):
-        return f"{text} **The leak flatters by {100 * (outside - 0.5):.1f} points**: test labels helped to choose the descriptions."
+        return (
+            f"{text} **The leak flatters by {100 * (outside - 0.5):.1f} points**, because the test rows' "
+            "labels helped to choose the descriptions."
+        )
     return f"{text} **The leak is too small to see** with this selector and this many rows."

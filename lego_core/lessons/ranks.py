@@ -1,14 +1,16 @@
 """From a run's scores to a critical-difference diagram, one case at a time."""
 
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
 
+from lego_core.data.table import counted
 from lego_core.evaluation.cases import Cases, make_cases
 from lego_core.evaluation.measures import MEASURES, THESIS_MEASURES
 from lego_core.evaluation.ranks import Ranking, rank_cases
-from lego_core.evaluation.wording import counted, listed, title_of
+from lego_core.evaluation.wording import listed, title_of
 
 
 def thesis_cases(measures: pd.DataFrame, factor: str) -> Cases:
@@ -47,11 +49,11 @@ def order_finding(ranking: Ranking) -> str:
 
 def reading(ranking: Ranking) -> str:
     """The widest gap against the critical difference, and how many pairs are told apart."""
-    pairs = ranking.pairs()
-    gap, apart = pairs["Gap"].max(), int(pairs["Told apart"].sum())
+    pairs = list(combinations(ranking.mean_ranks, 2))
+    gap, apart = np.ptp(list(ranking.mean_ranks.values())), sum(ranking.ahead(*pair) for pair in pairs)
     text = (
-        f"With {counted(ranking.cases, 'case')} the critical difference is {ranking.critical_difference:.2f} and "
-        f"the widest gap {gap:.2f}: **{apart} of {counted(len(pairs), 'pair')} can be told apart**."
+        f"With {counted(ranking.cases, 'case')} the CD is {ranking.critical_difference:.2f} and the widest "
+        f"gap {gap:.2f}: **{apart} of {counted(len(pairs), 'pair')} can be told apart**."
     )
     if not apart and gap > ranking.critical_difference:
         return f"{text} Friedman's test comes first, and it finds no difference."

@@ -13,12 +13,12 @@ from lego_core.classifiers.space import Sample, Space
 from lego_core.classifiers.training import TrainingSet
 from lego_core.data.dataset import Dataset
 from lego_core.evaluation.folds import make_folds
-from lego_core.evaluation.measures import evaluate
-from lego_core.evaluation.wording import counted, listed
+from lego_core.evaluation.measures import MEASURES, evaluate
+from lego_core.evaluation.wording import listed, mid_sentence
 
 LEARNER = "logistic"  # its scores are probabilities, which a class can read
 VIRTUAL = "virtual label"
-THRESHOLDS = np.arange(21) / 20
+THRESHOLDS = range(0, 101, 5)  # per cent
 
 
 def named(labels: Any) -> str:
@@ -67,13 +67,18 @@ class Panel:
             return f"{text} That is exactly right."
         return f"{text} The workshop found {named(self._names(truth))}."
 
+    def exactly_right(self, method: str) -> float:
+        """The share of the unseen rows whose whole label set the method gets right."""
+        said = self.models[method].classify(self.X)
+        return evaluate(self.Y, said.labels, said.scores)["subset_accuracy"]
+
     def threshold_sweep(self) -> pd.DataFrame:
-        """Two-stage voting at each threshold, then CLR under NaN: `queries` per row, and the measures."""
+        """`queries` per row and the measures: of two-stage voting at each threshold, and of BR and CLR."""
         two_stage = make_method("tsvm", LEARNER, n_jobs=1).fit(self.training.X, self.training.Y)
-        said = [two_stage.set_params(threshold=threshold).classify(self.X) for threshold in THRESHOLDS]
-        said.append(self.models["clr"].classify(self.X))
+        said = [two_stage.set_params(threshold=percent / 100).classify(self.X) for percent in THRESHOLDS]
+        said += [self.models[method].classify(self.X) for method in ("br", "clr")]
         rows = [{"queries": one.queries.mean(), **evaluate(self.Y, one.labels, one.scores)} for one in said]
-        return pd.DataFrame(rows, index=[*THRESHOLDS, np.nan])
+        return pd.DataFrame(rows, index=[*THRESHOLDS, "BR", "CLR"])
 
 
 @dataclass(frozen=True)
@@ -104,11 +109,11 @@ def chain_finding(chain: pd.Series, alone: pd.Series, asked: int) -> str:
     )
 
 
-def threshold_finding(sweep: pd.DataFrame, threshold: float, measure: str, title: str) -> str:
-    here, full = sweep.loc[threshold], sweep.iloc[-1]
-    spread = np.ptp(sweep[measure])
+def threshold_finding(sweep: pd.DataFrame, percent: int, measure: str) -> str:
+    here, full, alone = (sweep.loc[name] for name in (percent, "CLR", "BR"))
     return (
-        f"At {threshold:.2f} a row costs **{here['queries']:.1f} of {counted(int(full['queries']), 'model')}**, and "
-        f"{title} is **{here[measure]:.3f}**, against {full[measure]:.3f} when all are asked. Over all "
-        f"thresholds it moves by {spread:.3f}."
+        f"At {percent}% a row costs **{here['queries']:.1f} models**, and "
+        f"{mid_sentence(MEASURES[measure].title)} is **{here[measure]:.3f}**. CLR asks all "
+        f"{full['queries']:.0f} for {full[measure]:.3f}; BR asks {alone['queries']:.0f} for "
+        f"{alone[measure]:.3f}."
     )

@@ -24,7 +24,7 @@ def _show(stage: Stage, key: str, pair: tuple[str, str], third: str | None = Non
         given = stage.pick("Third species", species, f"{key}-third", third, label_visibility="collapsed")
     found = dependence.contrasts(Y, one, other, given)
 
-    web, counts = st.columns(2, gap=None)
+    web, counts = st.columns([6, 5], gap=None)
     with web:
         rings = {one: ORANGE, other: ORANGE} | ({given: VIOLET} if given else {})
         stage.chart(ringed_figure(network, rings), "food-web", "The species' network, the chosen ones ringed")
@@ -42,15 +42,15 @@ def _show(stage: Stage, key: str, pair: tuple[str, str], third: str | None = Non
 STEPS = (
     Step(
         "A food web",
-        "Each row is a tide pool, and its labels are the species in it. The network was learned from them alone.",
+        "Each row is a tide pool, labelled with its species. The network was learned from those labels.",
         "Sea stars do not eat kelp. Does a sea star still tell you anything about kelp?",
         partial(_show, key="web", pair=("sea star", "urchin")),
     ),
     Step(
         "A dependence that vanishes",
-        "Sea stars eat urchins, and urchins graze kelp. A missing link says that the news travels another way.",
-        "Once you know whether there are urchins, what does the sea star add?",
-        partial(_show, key="chain", pair=("sea star", "kelp"), third="urchin"),
+        "Urchins graze kelp, and kelp shelters sculpins. Unlinked labels can depend through a third.",
+        "Once you know whether there is kelp, what do urchins tell you about sculpins?",
+        partial(_show, key="chain", pair=("urchin", "sculpin"), third="kelp"),
     ),
     Step(
         "A dependence that appears",

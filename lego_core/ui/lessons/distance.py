@@ -30,7 +30,7 @@ def _show(stage: Stage, key: str, changed: dict[Pair, str]) -> str:
                 f"{side} network's arc between {pair[0]} and {pair[1]}",
                 ARCS,
                 f"{key}-{side.lower()}-{''.join(pair)}",
-                start.get(pair, NO_ARC),
+                default=start.get(pair, NO_ARC),
                 place=place,
                 label_visibility="collapsed",
                 size="small",
@@ -40,7 +40,7 @@ def _show(stage: Stage, key: str, changed: dict[Pair, str]) -> str:
     for place, side, network in zip(st.columns(2), _SIDES, networks, strict=True):
         with place:
             figure = structure_figure(network, _LAYOUT, view)
-            stage.chart(figure, f"{side.lower()}-network", f"{side} network: {view.lower()}", height=300)
+            stage.chart(figure, f"{side.lower()}-network", f"{side} network: {view.lower()}", height=340)
     return distance.finding(Comparison(*networks))
 
 

@@ -3,7 +3,8 @@
 import streamlit as st
 
 from lego_core.charts.lessons import decision_figure, grouped_bars, with_band
-from lego_core.evaluation.wording import counted, title_of
+from lego_core.data.table import counted
+from lego_core.evaluation.wording import title_of
 from lego_core.lessons import features, leakage
 from lego_core.mining.description import Description
 from lego_core.model import attribute_set
@@ -13,8 +14,9 @@ from lego_core.ui.text import plain
 
 ROWS = (60, 120, 240, 480)
 _TRAINING = features.greenhouses(0, features.TRAINING_ROWS)
-_SELECTORS = {"random": "At random", "chi2-br": "By χ² with a label"}
-_SHOWN_ROWS, _SHOWN_DESCRIPTIONS = 6, 3
+_SETS = {name: f"{name}: {title.lower()}" for name, title in ATTRIBUTE_SETS.items()}
+_SELECTORS = dict(zip(features.SELECTORS, ("at random", "by χ² with a label"), strict=True))
+_SHOWN_ROWS, _SHOWN_DESCRIPTIONS = 8, 3
 
 
 @st.cache_resource(max_entries=64, show_spinner=False)
@@ -30,26 +32,17 @@ def _fits(selector: str, size: int) -> dict[tuple[str, str], features.Fit]:
 _leak = st.cache_resource(leakage.measure_leak, show_spinner="Cross-validating…")
 
 
-def _choose_set(stage: Stage, key: str) -> str:
-    return stage.choose(
-        "Attribute set",
-        list(ATTRIBUTE_SETS),
-        key,
-        format_func=lambda name: f"{name}: {ATTRIBUTE_SETS[name].lower()}",
-    )
-
-
-def _choose_selector(stage: Stage, key: str, default: str = "random") -> str:
-    return stage.choose("Descriptions are picked", list(_SELECTORS), key, default, format_func=_SELECTORS.get)
-
-
 def _show_table(stage: Stage) -> str:
-    attributes = _choose_set(stage, "columns")
-    table = attribute_set(_TRAINING.X, _descriptions("random", _SHOWN_DESCRIPTIONS), attributes)
-    shown = table.head(_SHOWN_ROWS).map("{:g}".format).rename(columns=lambda name: plain(name.strip("[]")))
-    labels = _TRAINING.Y.head(_SHOWN_ROWS)
+    attributes = stage.choose("Attribute set", _SETS, "columns")
+    descriptions = _descriptions("random", _SHOWN_DESCRIPTIONS)
+    # Two rows for each pattern of zeros and ones, so that every column has something to show.
+    described = attribute_set(_TRAINING.X, descriptions, "S")
+    rows = described.groupby(list(described)).head(2).index[:_SHOWN_ROWS]
+    table = attribute_set(_TRAINING.X.loc[rows], descriptions, attributes)
+    shown = table.map("{:g}".format).rename(columns=lambda name: plain(name.strip("[]")))
+    labels = _TRAINING.Y.loc[rows]
     shown["Labels to predict"] = [", ".join(labels.columns[row == 1]) or "none" for row in labels.to_numpy()]
-    st.table(shown, hide_index=True, alt=f"The first rows under attribute set {attributes}")
+    st.table(shown, hide_index=True, alt=f"Some rows under attribute set {attributes}")
     what = {
         "O": "the attributes as they were measured",
         "S": "one for each description, with a 1 where the row meets it",
@@ -59,23 +52,23 @@ def _show_table(stage: Stage) -> str:
 
 
 def _show_models(stage: Stage) -> str:
-    attributes = _choose_set(stage, "set")
-    selector = _choose_selector(stage, "picked")
-    fits = _fits(selector, stage.slide("Descriptions", 2, 40, 20, "descriptions", step=2))
+    attributes = stage.choose("Attribute set", _SETS, "set")
+    selector = stage.choose("Descriptions are picked", _SELECTORS, "picked")
+    fits = _fits(selector, stage.slide("Descriptions", 2, 40, 40, "descriptions", step=2))
     for place, learner in zip(st.columns(2), features.LEARNERS, strict=True):
         with place.container(gap=None):
             fit, title = fits[learner, attributes], title_of("learner", learner)
             st.markdown(f"**{title}: {fit.accuracy:.1%} right**")
             alt = f"Where the {title.lower()} predicts mould"
-            stage.chart(decision_figure(fit.mould, features.MUGGY), f"map-{learner}", alt, height=320)
+            stage.chart(decision_figure(fit.mould, features.MUGGY), f"map-{learner}", alt, height=350)
     return features.finding(fits, attributes)
 
 
 def _show_leak(stage: Stage) -> str:
-    selector = _choose_selector(stage, "leaking")
-    leak = _leak(stage.choose("Rows", ROWS, "rows", 120, width="stretch"))
-    accuracy = leak.accuracy.loc[[selector]].rename(index=lambda name: f"Picked {_SELECTORS[name].lower()}")
-    figure = with_band(grouped_bars(accuracy, "Reported accuracy", 1), *leak.luck, "luck's range")
+    selector = stage.choose("Descriptions are picked", _SELECTORS, "leaking")
+    leak = _leak(stage.choose("Rows", ROWS, "rows", default="120", width="stretch"))
+    accuracy = leak.accuracy.loc[[selector]].rename(index=lambda name: f"Picked {_SELECTORS[name]}")
+    figure = with_band(grouped_bars(accuracy, "Reported accuracy", 1), *leak.luck, "what guessing reaches")
     alt = "Cross-validated accuracy with the mining inside the folds and outside them"
     stage.chart(figure.update_yaxes(range=[0, 0.75]), "leak", alt)
     return leakage.finding(leak, selector)
@@ -90,7 +83,7 @@ STEPS = (
     ),
     Step(
         "Lines and trees",
-        "Mould thrives in the dashed corner. Colour shows where each model predicts it; accuracy is on fresh rows.",
+        "Mould thrives in the dashed corner. Colour is where a model predicts it; scores are on new rows.",
         "Which model has more to gain from descriptions, and why?",
         _show_models,
     ),

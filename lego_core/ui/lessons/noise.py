@@ -6,7 +6,6 @@ import streamlit as st
 
 from lego_core.charts.lessons import found_figure, noise_figure
 from lego_core.charts.networks import overlay_figure
-from lego_core.evaluation.wording import p_text
 from lego_core.lessons import noise
 from lego_core.mining.result import MiningResult
 from lego_core.mining.search import mine
@@ -37,14 +36,15 @@ def _show_shuffle(stage: Stage) -> str:
     shuffle = stage.count("Shuffle (0 is the real labels)", 0, 999, 0, "shuffle")
     result = noise.mine_shuffled(cached_dataset("tidepools"), shuffle)
     figure = overlay_figure(Comparison(result.global_network, result[0].network))
-    figure.update_layout(legend={"orientation": "v"}, margin={"t": 32, "l": 250})
+    beside = {"orientation": "v", "xref": "paper", "x": 1.15, "yref": "paper", "y": 0.5, "yanchor": "middle"}
+    figure.update_layout(legend=beside, margin={"t": 32, "r": 270})
     stage.chart(figure, "best-subgroup", "How the best subgroup's network differs from the global one")
     return noise.shuffle_finding(result, shuffle)
 
 
 def _show_test(stage: Stage) -> str:
-    shuffles = stage.choose("Shuffles", SHUFFLES, "shuffles", 99, width="stretch")
-    quality = stage.pick("Quality measure", list(QUALITIES), "tested", format_func=QUALITIES.get)
+    shuffles = stage.choose("Shuffles", SHUFFLES, "shuffles", default="99", width="stretch")
+    quality = stage.pick("Quality measure", QUALITIES, "tested")
     result = _tested(quality, shuffles)
     figure = noise_figure(np.asarray(result.shuffled_bests), result[0].quality)
     stage.chart(figure, "noise-test", "The best qualities on shuffled labels, and on the real ones")
@@ -56,17 +56,17 @@ def _show_planted(stage: Stage) -> str:
     strength = (
         stage.slide("Strength: share of those changed", 0, 100, 100, "strength", step=10, format="%d%%") / 100
     )
-    change = stage.choose("The links there", list(noise.CHANGES), "change", format_func=noise.CHANGES.get)
+    change = stage.choose("The links there", noise.CHANGES, "change")
     X, corner, found = _planted(size, strength, change, stage.count("Another draw", 1, 999, 1, "draw"))
     for place, (title, attempt) in zip(st.columns(len(found)), found.items(), strict=True):
         with place.container(gap=None):
             st.markdown(f"**{title}**")
             alt = f"The rows that {title.lower()} finds, and the planted ones"
-            stage.chart(found_figure(X, attempt.best.mask, corner), f"found-{title}", alt, height=260)
+            stage.chart(found_figure(X, attempt.best.mask, corner), f"found-{title}", alt, height=270)
             verdict = "stands out" if attempt.stands_out else "could be noise"
             st.markdown(
                 f"{plain(attempt.best.description)}  \n**Overlap {attempt.overlap:.0%}**  \n"
-                f"{p_text(attempt.best.p_value or 1)}: {verdict}"
+                f"p = {attempt.best.p_value:.2f}: {verdict}"
             )
     return noise.planted_finding(found, size, strength)
 
@@ -74,7 +74,7 @@ def _show_planted(stage: Stage) -> str:
 STEPS = (
     Step(
         "A search always finds something",
-        "Deal the species lists out to the pools at random, and search again. The global network stays the same.",
+        "Deal the species lists out to the pools at random, and search for the most unusual network again.",
         "After a shuffle there is nothing to find. What will the search report?",
         _show_shuffle,
     ),
@@ -86,7 +86,7 @@ STEPS = (
     ),
     Step(
         "Plant one",
-        "Six labels form a chain, except in the dashed box. The coloured rows are each measure's best description.",
+        "Six labels form a chain, except in the dashed box. In colour: each measure's best description.",
         "If the links flip from copying to opposing, which measure can notice?",
         _show_planted,
     ),

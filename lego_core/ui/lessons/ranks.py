@@ -15,7 +15,7 @@ from lego_core.lessons import ranks
 from lego_core.ui.lessons.stage import Stage, Step
 
 _FACTORS = ("attributes", "method", "learner")
-_SHOWN_CASES = 4
+_SHOWN_CASES = 5
 
 
 @st.cache_resource(show_spinner="Reading the run…")
@@ -32,7 +32,7 @@ def _show_diagram(stage: Stage, cases: Cases) -> str:
     figure = critical_difference_diagram(ranking)
     # Its small print goes under it, where it can wrap.
     figure.layout.annotations = figure.layout.annotations[:-1]
-    stage.chart(figure.update_layout(margin={"b": 0}), "critical-difference", ranking.finding(), height=270)
+    stage.chart(figure.update_layout(margin={"b": 0}), "critical-difference", ranking.finding(), height=290)
     st.caption(f"{ranking.cases_text} {ranking.test_text()}")
     return ranks.reading(ranking)
 
@@ -45,7 +45,7 @@ def _show_cases(stage: Stage) -> str:
 
 
 def _choose_factor(stage: Stage, key: str) -> str:
-    return stage.pick("Compare", _FACTORS, key, format_func=lambda factor: f"{FACTORS[factor]}s")
+    return stage.pick("Compare", {factor: f"{FACTORS[factor]}s" for factor in _FACTORS}, key)
 
 
 def _show_growing(stage: Stage) -> str:
@@ -65,19 +65,19 @@ def _show_pooled(stage: Stage) -> str:
 STEPS = (
     Step(
         "From scores to ranks",
-        "The thesis's experiment, repeated with this program. In each case the attribute sets are ranked; 1 is best.",
+        "The thesis's experiment, repeated by this app. Each case ranks the attribute sets; 1 is best.",
         "Why average the ranks, and not the scores?",
         _show_cases,
     ),
     Step(
         "The diagram",
-        "Mean ranks on a line. An orange bar joins those that are closer than the critical difference (CD).",
+        "Mean ranks on a line. An orange bar joins those that the critical difference (CD) cannot part.",
         "How many more cases does it take to halve the critical difference?",
         _show_growing,
     ),
     Step(
         "What counts as a case",
-        "The test assumes independent cases. The thesis counts every dataset, measure, method and learner as one.",
+        "The test needs independent cases. The thesis has one for each dataset, measure, method and learner.",
         "Five measures of the same predictions: is that five pieces of evidence?",
         _show_pooled,
     ),

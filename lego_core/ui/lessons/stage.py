@@ -1,6 +1,6 @@
 """What a step of a lesson is made of, and type that grows with the window."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,9 @@ from lego_core.ui.display import show_chart
 
 _STYLE, _MEASURE_WINDOW = (Path(__file__).with_name(name) for name in ("stage.css", "stage.js"))
 # On a window of 1280 × 720, in pixels. Everything grows from there.
-_TYPE, _CHART_TYPE, CHART_HEIGHT = 18, 1.25, 350
+_TYPE, _CHART_TYPE, _CHART_HEIGHT = 18, 1.3, 400
+
+Options = Sequence[Any] | Mapping[Any, str]  # values, or their titles by value
 
 
 def fit_to_window() -> float:
@@ -28,6 +30,11 @@ def fit_to_window() -> float:
     return scale
 
 
+def _by_title(options: Options) -> dict[Any, Any]:
+    titles = options.values() if isinstance(options, Mapping) else map(str, options)
+    return dict(zip(titles, options, strict=True))
+
+
 @dataclass(frozen=True)
 class Stage:
     """The controls go on the left and their effect on the right. Each control is kept in the URL."""
@@ -36,18 +43,21 @@ class Stage:
     screen: DeltaGenerator
     scale: float
 
-    def choose(self, label: str, options: Sequence[Any], key: str, default: Any = None, **more: Any) -> Any:
-        """One of a few options: the first, unless `default` names another."""
-        place = more.pop("place", self.controls)
-        first = options[0] if default is None else default
-        return place.segmented_control(
-            label, options, default=first, required=True, key=key, bind="query-params", **more
-        )
+    def choose(
+        self, label: str, options: Options, key: str, place: DeltaGenerator | None = None, **more: Any
+    ) -> Any:
+        """One of a few options: the first, unless `default` gives another's title."""
+        values = _by_title(options)
+        more = {"default": next(iter(values)), "required": True, "bind": "query-params", **more}
+        return values[(place or self.controls).segmented_control(label, list(values), key=key, **more)]
 
-    def pick(self, label: str, options: Sequence[Any], key: str, default: Any = None, **more: Any) -> Any:
+    def pick(self, label: str, options: Options, key: str, default: str | None = None, **more: Any) -> Any:
         """As `choose`, from a list that opens."""
-        index = 0 if default is None else options.index(default)
-        return self.controls.selectbox(label, options, index, key=key, bind="query-params", **more)
+        values = _by_title(options)
+        index = list(values).index(default) if default else 0
+        return values[
+            self.controls.selectbox(label, list(values), index, key=key, bind="query-params", **more)
+        ]
 
     def slide(self, label: str, low: int, high: int, default: int, key: str, **more: Any) -> int:
         return self.controls.slider(label, low, high, default, key=key, bind="query-params", **more)
@@ -56,9 +66,9 @@ class Stage:
         """A number with − and + buttons, for going one at a time."""
         return self.controls.number_input(label, low, high, default, key=key, bind="query-params")
 
-    def chart(self, figure: go.Figure, name: str, alt: str, height: int = CHART_HEIGHT) -> None:
+    def chart(self, figure: go.Figure, name: str, alt: str, height: int = _CHART_HEIGHT) -> None:
         large = enlarged(figure, _CHART_TYPE * self.scale, height * self.scale)
-        show_chart(large, name, alt=alt, config={"displayModeBar": False})
+        show_chart(large, f"lesson-{name}", alt=alt, config={"displayModeBar": False})
 
 
 @dataclass(frozen=True)
