@@ -41,6 +41,11 @@ def code_of(text: str) -> int:
     return OTHER if number.unit or values not in ({0}, {1}, {-1}) else int(values == {1})
 
 
+def _repeats_name(column: Column, text: str) -> bool:
+    """Survey tools mark a ticked box with the option's own wording, which also ends the column's name."""
+    return len(text) > 1 and column.name.casefold().rstrip("])").endswith(text.casefold())
+
+
 def may_be_answers(column: Column) -> bool:
     """A quick look that rules out most attributes."""
     values = column.typed.values
@@ -53,6 +58,7 @@ def may_be_answers(column: Column) -> bool:
         ) > len(start)
     head = head_of(column.cells, 30)
     fitting = {text for text in set(head) if not text or column.is_gap(text) or code_of(text) != OTHER}
+    fitting |= {text for text in set(head) if _repeats_name(column, text)}
     return 2 * sum(text in fitting for text in head) >= len(head)
 
 
@@ -64,6 +70,8 @@ def read_answers(column: Column) -> Answers:
     texts = words.texts[:_MOST_SPELLINGS].to_pylist()
     meanings = np.full(len(words.texts), OTHER, np.int8)
     meanings[: len(texts)] = [UNKNOWN if column.is_gap(text) else code_of(text) for text in texts]
+    if len(texts) == 1 and meanings[0] == OTHER and _repeats_name(column, texts[0]):
+        return Answers((words.codes == 0).astype(np.int8), are_marks=True, are_words=True)
     # In ARFF a missing value is a question mark, never an empty cell.
     stated = column.table.understood.get("format") == "ARFF" and not isinstance(column.cells, pa.Array)
     codes = words.spread(meanings, UNKNOWN if stated else BLANK)

@@ -24,7 +24,7 @@ def remarks(attributes: dict[str, Values], labels: dict[str, np.ndarray]) -> lis
             f"{counted(repeats, 'duplicate row')} kept: the same as an earlier row in every attribute and label."
         )
     varied = {name: values for name, values in labels.items() if name not in constant and name not in rare}
-    if copies := _copies(numbers, varied):
+    if rows > RARE and (copies := _copies(numbers, varied)):
         found.append(
             f"An attribute that merely copies a label gives it away: {', '.join(copies[:8])}"
             f"{' and more' if len(copies) > 8 else ''}. Set it aside (--ignore), unless it is known beforehand."
@@ -47,9 +47,10 @@ def _duplicate_rows(columns: list[np.ndarray]) -> int:
     """By a running hash, which drops each row as soon as it has no twin."""
     rows = np.arange(len(columns[0]))
     hashes = np.zeros(len(rows), np.uint64)
-    for position, column in enumerate(columns, 1):
+    varied_first = sorted(columns, key=lambda column: -len(set(column[:30].tolist())))
+    for position, column in enumerate(varied_first, 1):
         hashes = hashes * np.uint64(0x100000001B3) + pd.util.hash_array(column[rows])
-        if position.bit_count() == 1:
+        if position % 2 == 0 and position.bit_count() == 1:
             twinned = pd.Index(hashes).duplicated(keep=False)
             rows, hashes = rows[twinned], hashes[twinned]
             if not len(rows):

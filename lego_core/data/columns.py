@@ -21,6 +21,7 @@ _FEW = 12
 _BAND = re.compile(
     r"[<>≤≥]=? ?\d+|\d+ ?(\+|or more|or less)|\d+ ?(-|–|to) ?\d+|(over|under|more than) \d+", re.I
 )
+_DIGIT = re.compile(r"\d")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d{1,6})?)?)?")
 _WRITTEN = {
     ".": "with a decimal point",
@@ -108,7 +109,7 @@ class Column:
         """What most of its cells look like."""
         sample = zip(self.words.texts[:_SAMPLE].to_pylist(), self.words.counts(), strict=False)
         filled = {text: count for text, count in sample if not self.is_gap(text)}
-        if not filled:
+        if not any(map(_DIGIT.search, filled)):
             return "nominal"
         if 2 * sum(count for text, count in filled.items() if dates.is_date(text)) > sum(filled.values()):
             return "date"

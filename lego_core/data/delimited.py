@@ -3,14 +3,14 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterator
+from itertools import groupby, islice
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
-from lego_core.data import grid, limits
+from lego_core.data import grid, headers, limits
 from lego_core.data.answers import NO, code_of
 from lego_core.data.cells import as_words
 from lego_core.data.files import File
@@ -53,44 +53,41 @@ def _holds_rows(cell: str, separator: str, width: int) -> bool:
 
 
 def _guess_separator(text: str) -> str:
-    """Of those that split most lines alike, the one that gives the most columns."""
+    """The one that splits the longest run of lines alike, header included; then the one with most columns."""
     if stated := re.match(r'"?sep=([\t -!#-~])"?\n', text):
         return stated[1]
-    sample = "".join(match[0][:100_000] for match in islice(_LINE.finditer(text), grid.HEAD_ROWS))
-    found = {}
+    sample = "".join(match[0][:100_000] for match in islice(_LINE.finditer(text), headers.HEAD_ROWS))
+    found: dict[str, tuple[int, int, int]] = {}
     for separator in "\t;|, ":
-        sizes = [len(cells) for _, cells in _records(sample, separator) if len(cells) > 1]
-        if sizes and (separator != " " or not found):
-            usual = Counter(sizes).most_common(1)[0][0]
-            found[separator] = (sum(abs(size - usual) <= 1 for size in sizes), usual)
-    if " " in found and found[" "][0] < len(sample.strip().splitlines()):
-        return ","
-    most = max((agreeing for agreeing, _ in found.values()), default=0)
-    steady = [separator for separator, (agreeing, _) in found.items() if agreeing >= 0.7 * most]
-    return max(steady, key=lambda separator: found[separator][1], default=",")
+        sizes = [len(cells) for _, cells in _records(sample, separator) if "".join(cells).strip()]
+        split = [size for size in sizes if size > 1]
+        if split and (separator != " " or (not found and len(split) == len(sizes))):
+            usual = Counter(split).most_common(1)[0][0]
+            run = max(len(list(group)) for size, group in groupby(sizes) if size == usual)
+            found[separator] = (len(split), run, usual)
+    most = max((lines for lines, _, _ in found.values()), default=0)
+    steady = [separator for separator, (lines, _, _) in found.items() if lines >= 0.7 * most]
+    return max(steady, key=lambda separator: found[separator][1:], default=",")
 
 
 def read_delimited(file: File, options: ReadOptions) -> Table:
     text, notices = file.text, list[str]()
     if file.is_windows_1252:
         notices.append(f"{file.name} was read as Windows-1252. If letters look wrong, save it as CSV UTF-8.")
-    first_lines = [match[0] for match in islice(_LINE.finditer(text), grid.HEAD_ROWS)]
-    widest = max(
-        (line.count(mark) for line in first_lines for mark in options.separator or ",;\t|"), default=0
-    )
-    limits.check_shape(file.name, 1, widest // 2)
+    for match in islice(_LINE.finditer(text), headers.HEAD_ROWS):
+        unquoted = re.sub(r'"[^"]*"', "", match[0])
+        limits.check_shape(file.name, 1, 1 + max(map(unquoted.count, options.separator or ",;\t|")))
     separator = options.separator or _guess_separator(text)
-    head = list(islice(_records(text, separator), grid.HEAD_ROWS + (options.header_row or 0)))
+    head = list(islice(_records(text, separator), headers.HEAD_ROWS + (options.header_row or 0)))
     head = [(line, cells) for line, cells in head if line > 1 or not text.startswith(("sep=", '"sep='))]
-    header_line, header = grid.find_header(file.name, list(head), options.header_row)
-    grid.announce_skipped(file.name, list(head), header_line + (not header), notices)
+    header_line, header = headers.find_header(file.name, head, options.header_row, notices)
     below = [(line, cells) for line, cells in head if line > header_line and "".join(cells).strip()]
     width = len(header) or max((len(cells) for _, cells in below), default=0)
-    line_count = text.count("\n")
+    line_count = text.count("\n") + (not text.endswith("\n"))
     limits.check_shape(file.name, line_count, width)
-    names = grid.name_columns(header, width, notices)
+    names = headers.name_columns(header, width, notices)
     start = below[0][0] if below else line_count + 2
-    columns, lines = _even_rows(text, separator, start, width) or _any_rows(
+    columns, lines = _even_rows(file, separator, range(start, line_count + 1), width) or _any_rows(
         file, separator, start, names, notices
     )
     understood = {"format": "CSV", "separator": separator, "header_row": header_line if header else 0}
@@ -100,12 +97,16 @@ def read_delimited(file: File, options: ReadOptions) -> Table:
     return grid.trim(table, header, options)
 
 
-def _even_rows(text: str, separator: str, start: int, width: int) -> tuple[list[pa.Array], np.ndarray] | None:
+def _even_rows(
+    file: File, separator: str, lines: range, width: int
+) -> tuple[list[pa.Array], np.ndarray] | None:
     """Rows of one line and one length each, at Arrow's speed. Anything else is left to `_any_rows`."""
-    skipped = sum(len(match[0].encode()) for match in islice(_LINE.finditer(text), start - 1))
-    if separator == " " or ('"' in text and separator + ' "' in text):
+    text, content = file.text, file.as_utf_8
+    if not lines or separator == " " or ('"' in text and separator + ' "' in text):
         return None
-    content = text.encode()
+    skipped = max(
+        (end.end() for end in islice(re.finditer(rb"\r\n?|\n", content), lines.start - 1)), default=0
+    )
     names = list(map(str, range(width)))
     try:
         parsed = pyarrow.csv.read_csv(
@@ -121,17 +122,17 @@ def _even_rows(text: str, separator: str, start: int, width: int) -> tuple[list[
         )
     except pa.ArrowInvalid:
         return None
-    last_line = content[content.rfind(b"\n", 0, -1) + 1 :]
-    if len(parsed) != content.count(b"\n", skipped) + (content[-1:] != b"\n") or last_line.count(b'"') % 2:
+    last_line = text[text.rfind("\n", 0, -1) + 1 :]
+    if len(parsed) != len(lines) or last_line.count('"') % 2:
         return None
-    return [column.combine_chunks() for column in parsed.columns], start + np.arange(len(parsed))
+    return [column.combine_chunks() for column in parsed.columns], np.arange(lines.start, lines.stop)
 
 
 def _any_rows(
     file: File, separator: str, start: int, names: list[str], notices: list[str]
 ) -> tuple[list[pa.Array], np.ndarray]:
     width, chunks, cells, lines = len(names), [], list[str](), []
-    short: list[grid.Row] = []
+    short: list[headers.Row] = []
     comments, ends_blank = 0, False
     try:
         for line, row in _records(file.text, separator, strict=True):
@@ -161,12 +162,15 @@ def _any_rows(
     columns = [flat.take(np.arange(position, len(flat), width)) for position in range(width)]
     if comments:
         notices.append(f"Skipped {counted(comments, 'comment line')} in {file.name}.")
-    closing = set(lines[-20:])
-    short = [
-        (line, row)
-        for line, row in short
-        if not (line in closing and width > 2 and _closes(line, row, lines, short))
-    ]
+    # Closing notes are short too, and are left for `grid.trim` to judge.
+    closing = len(lines)
+    while (
+        short and short[-1][0] == lines[closing - 1] and closing > 1 and width > 2 and len(short[-1][1]) == 1
+    ):
+        closing -= 1
+        if not grid.reads_as_note(short[-1][1][0], lines[closing] - lines[closing - 1] > 1):
+            break
+        short.pop()
     if short:
         _check_short_rows(file.name, short, names, columns, ends_blank)
         notices.append(
@@ -175,14 +179,8 @@ def _any_rows(
     return columns, np.array(lines, int)
 
 
-def _closes(line: int, row: Sequence[str], lines: list[int], short: list[grid.Row]) -> bool:
-    """Whether a short row is one of the notes that end the file."""
-    notes = {number for number, cells in short[-20:] if grid.is_note(cells)}
-    return " " in row[0].strip() and notes.issuperset(lines[lines.index(line, -20) :])
-
-
 def _check_short_rows(
-    source: str, short: list[grid.Row], names: list[str], columns: list[pa.Array], ends_blank: bool
+    source: str, short: list[headers.Row], names: list[str], columns: list[pa.Array], ends_blank: bool
 ) -> None:
     """Some programs drop a row's last blanks. That is believed only of ticks, tags and remarks."""
     line, row = min(short, key=lambda entry: len(entry[1]))

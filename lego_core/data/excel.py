@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from lego_core.data import grid, limits
+from lego_core.data import grid, headers, limits
 from lego_core.data.cells import number_as_text
 from lego_core.data.columns import Column
 from lego_core.data.files import DAMAGED, File
@@ -58,7 +58,10 @@ def _sheets(file: File, wanted: str | None) -> tuple[list[str], dict[str, list[l
             if wanted is None
             else [name for name in names if name.casefold() == str(wanted).casefold()]
         )
-        return names, {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in chosen}
+        return names, {
+            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+            for name in chosen
+        }
     except LegoError:
         raise
     except (CalamineError, *DAMAGED) as error:
@@ -114,11 +117,12 @@ def _cells(values: tuple[Any, ...]) -> Cells:
 def _table(source: str, sheet: str, rows: list[list[Any]], options: ReadOptions) -> Table:
     notices: list[str] = []
     top = next(at for at, row in enumerate(rows) if any(cell != "" for cell in row))
-    end = max(top, options.header_row or 0) + grid.HEAD_ROWS
-    head: list[grid.Row] = [(line, list(map(_text, row))) for line, row in enumerate(rows[top:end], top + 1)]
-    line, header = grid.find_header(source, head, options.header_row)
-    grid.announce_skipped(source, head, line + (not header), notices)
-    names = grid.name_columns(header, len(rows[0]), notices)
+    end = max(top, options.header_row or 0) + headers.HEAD_ROWS
+    head: list[headers.Row] = [
+        (line, list(map(_text, row))) for line, row in enumerate(rows[top:end], top + 1)
+    ]
+    line, header = headers.find_header(source, head, options.header_row, notices)
+    names = headers.name_columns(header, len(rows[0]), notices)
     columns = list(zip(*rows[line:], strict=True)) or [()] * len(names)
     table = Table(
         source,

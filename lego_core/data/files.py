@@ -52,6 +52,11 @@ class File:
     def is_windows_1252(self) -> bool:
         return bool(self._decoded and self._decoded.encoding == "cp1252" and not self.content.isascii())
 
+    @property
+    def as_utf_8(self) -> bytes:
+        """Without a copy if it already is."""
+        return self.content if self._decoded and self._decoded.encoding == "utf_8" else self.text.encode()
+
     @cached_property
     def text(self) -> str:
         """The content with every line ending in \\n."""

@@ -62,7 +62,7 @@ def find_columns(table: Table, wanted: tuple[str, ...]) -> list[str]:
 def type_columns(table: Table, options: ReadOptions, kinds: dict[str, Kind]) -> Reading:
     """A column that could be read two ways follows the others, if they agree."""
     columns = {name: Column(table, name, options, kinds.get(name)) for name in table.columns}
-    reading = Reading(table, columns, dict(table.understood), notices=list(table.notices))
+    reading = Reading(table, columns, table.understood | _parts(table), notices=list(table.notices))
     for option, kind, words in (("decimal", "numeric", "decimal mark"), ("date_order", "date", "date order")):
         typed = {name: column.typed for name, column in columns.items() if column.typed.kind == kind}
         proven = {each.proves for each in typed.values() if each.proves}
@@ -127,10 +127,15 @@ def understand(table: Table, options: ReadOptions, name: str) -> Reading:
                 "file": table.source,
                 **reading.understood,
                 **options.given(),
-                "labels": reading.labels,
+                "labels": list(chosen_tags or reading.labels),
             },
         )
     return reading
+
+
+def _parts(table: Table) -> dict[str, str]:
+    parts = {"test_file": table.test_part, "labels_file": table.label_part}
+    return {option: part.source for option, part in parts.items() if part}
 
 
 def _choose_labels(reading: Reading, options: ReadOptions, taken: set[str]) -> tuple[str, ...]:
@@ -153,11 +158,13 @@ def _choose_labels(reading: Reading, options: ReadOptions, taken: set[str]) -> t
     elif table.labels:
         reading.labels = [name for name in table.labels if name not in taken]
         if not reading.labels:
-            raise LegoError(f"Every label of {table.source} was given another role. Keep some as labels.")
+            reading.question = f"Every label of {table.source} has another role. Name others (--labels)."
     else:
         proposal = roles.propose_labels(free, table.source)
         reading.labels, reading.question = proposal.labels, proposal.question
-        if not proposal.question:
+        if len(proposal.labels) > limits.MAX_LABELS and proposal.question:
+            reading.labels = []
+        elif not proposal.question:
             reading.notices.append(f"The labels were taken from {listed(proposal.labels)}.")
     limits.check_labels(table.source, len(reading.labels))
     return ()
@@ -171,9 +178,13 @@ def _read_labels(reading: Reading, chosen_tags: tuple[str, ...]) -> dict[str, np
         alone = len(reading.labels) == 1 and not answers.may_be_answers(column)
         if found.problem and (alone or column.options.tag_separator or tags.looks_like_tags(column)):
             reading.tag_columns.append(name)
-            tagged[name] = tags.read_tags(column, reading.notices)
+            try:
+                tagged[name] = tags.read_tags(column, reading.notices)
+            except LegoError as error:
+                reading.problems.append(str(error))
         elif found.problem:
-            reading.problems.append(found.problem)
+            advice = "" if column.options.labels else " If it is an attribute, name the labels (--labels)."
+            reading.problems.append(found.problem + advice)
         else:
             given[name] = found
     labels, assumed = answers.as_label_values(given)

@@ -1,6 +1,7 @@
 """Numbers as people write them, under either decimal mark."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -37,6 +38,7 @@ class Number(NamedTuple):
     unit: str = ""
 
 
+@lru_cache(maxsize=1024)
 def parse_number(text: str) -> Number:
     match = _NUMBER.fullmatch(text.translate(_TYPOGRAPHY))
     if not match:

@@ -18,6 +18,7 @@ _IDENTIFIER = re.compile(
     r"(respondent|response|participant|subject|patient|customer|case|record|row|sample|user)[\W_]?(id|number)?)"
     r"|.*[a-z](Id|ID)"
 )
+_MEASURED = re.compile(r"(?<![a-z])(year|age|day|week|month|time)s?(?![a-z])", re.IGNORECASE)
 _LABEL_NAME = re.compile(r"(labels?|tags?|targets?|class|y)([\W_\d]|$)", re.IGNORECASE)
 _STYLES = {"yes": {"yes", "no", "y", "n"}, "true": {"true", "false"}, "x": {"x"}}
 _ENOUGH_ROWS = 6
@@ -32,13 +33,13 @@ class Proposal:
 def why_useless(column: Column) -> str:
     """The reason to set a column aside, or nothing."""
     typed = column.typed
-    if typed.values is None and not isinstance(column.cells, pd.Categorical):
-        # Before its categories are built, which for a column of essays would take long.
-        if reason := _why_text_is_useless(column, len(column.words.texts), column.words.codes):
-            return reason
+    # Text is judged before its categories are built, which for a column of essays would take long.
+    is_text = typed.values is None and not isinstance(column.cells, pd.Categorical)
+    if is_text and (reason := _why_text_is_useless(column, len(column.words.texts), column.words.codes)):
+        return reason
     values = column.values
     numbers = values.codes if isinstance(values, pd.Categorical) else values
-    if all(len(pd.unique(part)) == 1 for part in (numbers[:2], numbers[-9:])) and _is_constant(numbers):
+    if _is_constant(numbers[:4]) and _is_constant(numbers):
         return "" if typed.problem else "empty" if pd.isna(values[0]) else "constant"
     if isinstance(values, pd.Categorical):
         is_varied = len(values.categories) > 2
@@ -62,20 +63,23 @@ def _why_text_is_useless(column: Column, distinct: int, codes: np.ndarray) -> st
 
 
 def _is_numbering(column: Column, values: np.ndarray) -> bool:
-    start = values[:50][~np.isnan(values[:50])]
-    if (start % 1).any() or len(pd.unique(start)) <= 0.5 * len(start):
+    start = values[:200][~np.isnan(values[:200])]
+    if (start != start.round()).any() or len(pd.unique(start)) <= 0.7 * len(start):
         return False
     filled = values[~np.isnan(values)]
     if _IDENTIFIER.fullmatch(column.name):
-        return len(pd.unique(filled)) > 0.75 * len(filled) > 1
-    if len(filled) < _ENOUGH_ROWS or (filled % 1).any():
+        return len(filled) > 1 and (
+            (np.diff(filled) > 0).all() or len(pd.unique(filled)) > 0.75 * len(filled)
+        )
+    if column.name == "column 1" and len(filled) > 2 and (np.diff(filled) == 1).all():
+        return True
+    if len(filled) < _ENOUGH_ROWS or not len(filled) / 2 <= np.ptp(filled) + 1 <= 2 * len(filled):
         return False
-    span, is_first = np.ptp(filled) + 1, column.name == next(iter(column.table.columns))
-    if span > 2 * len(filled) or re.search("year|age|day|week", column.name, re.IGNORECASE):
+    if (filled != filled.round()).any() or _MEASURED.search(column.name):
         return False
     # Rows may have been shuffled or deleted, and a test file may count from the start again.
-    steps = np.diff(filled)
-    return bool((steps == 1).mean() > 0.9 or (is_first and len(pd.unique(filled)) == len(filled)))
+    is_first = column.name == next(iter(column.table.columns))
+    return bool((np.diff(filled) == 1).mean() > 0.9 or (is_first and len(pd.unique(filled)) == len(filled)))
 
 
 def _standing(column: Column) -> str:
@@ -114,15 +118,21 @@ def _block(run: list[Column], standing: dict[str, str]) -> list[str]:
     return block
 
 
+def _outside_series(names: list[str]) -> list[str]:
+    """If many names are numbered alike, as in word1, word2, …, the others."""
+    stems = Counter(name.rstrip("0123456789") for name in names if name[-1].isdigit())
+    stem, size = max(stems.items(), key=lambda entry: entry[1], default=("", 0))
+    return [name for name in names if name.rstrip("0123456789") != stem] if size >= 5 else []
+
+
 def _may_hold_attributes(block: list[Column], width: int) -> bool:
     """Whether a block looks like yes/no attributes with the labels next to them."""
     if len(block) == width or len(block) > max(30, width - len(block)):
         return True
-    series = Counter(column.name.rstrip("0123456789") for column in block if column.name[-1].isdigit())
     styles = [style for style, _ in groupby(map(_style, block))]
     return (
         1 < sum(bool(_LABEL_NAME.match(column.name)) for column in block) < len(block)
-        or 5 <= max(series.values(), default=0) < len(block)
+        or bool(_outside_series([column.name for column in block]))
         or (len(styles) == 2 and "digits" in styles and len(block) > 2)
     )
 
@@ -149,7 +159,7 @@ def propose_labels(columns: list[Column], source: str) -> Proposal:
         return Proposal(best)
     found = [f"yes/no columns {listed(candidates, 30)}"] if candidates else []
     found += [f"tags in {listed(tag_columns)}"] if tag_columns else []
-    named = [name for name in candidates if _LABEL_NAME.match(name)]
+    named = [name for name in candidates if _LABEL_NAME.match(name)] or _outside_series(best)
     return Proposal(
         named if len(named) > 1 else best if len(best) > 1 else tag_columns[-1:] or candidates,
         f"It is not clear which columns of {source} are the labels. Candidates: {'; '.join(found)}. "

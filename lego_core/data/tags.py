@@ -12,6 +12,7 @@ from lego_core.data.answers import UNKNOWN
 from lego_core.data.cells import SHEET_ERRORS
 from lego_core.data.columns import Column
 from lego_core.data.table import listed
+from lego_core.errors import LegoError
 
 _SEPARATORS = (";", "|", "\n", ",")
 _LIST = re.compile(r"\[(.*)\]|\{(.*)\}", re.DOTALL)
@@ -20,8 +21,12 @@ _NO_TAGS = {"none", "-", "–"}
 _UNKNOWN_TAGS = {"?", "n/a", "nan", "null", *map(str.casefold, SHEET_ERRORS)}
 
 
+def _separator(texts: list[str]) -> str | None:
+    return next((mark for mark in _SEPARATORS if any(mark in text for text in texts)), None)
+
+
 def _split(texts: list[str], separator: str | None) -> list[list[str]]:
-    separator = separator or next((mark for mark in _SEPARATORS if any(mark in text for text in texts)), ";")
+    separator = separator or _separator(texts) or ";"
 
     def tags(text: str) -> list[str]:
         if brackets := _LIST.fullmatch(text):
@@ -57,12 +62,30 @@ def _in_form_order(lists: list[list[str]]) -> list[str]:
         return tags
 
 
+def _check_separator(column: Column, texts: list[str], lists: list[list[str]]) -> None:
+    """A tag that is made of other tags shows that its cell has another separator."""
+    known = {tag.casefold() for tags in lists for tag in tags}
+    has_separator = _separator(texts) or any(map(_LIST.fullmatch, texts))
+    marks = re.compile(r"\s*[;|\n,]\s*" if has_separator else r"\s*[/+&]\s*|\s+")
+    for position, tags in enumerate(lists):
+        for parts in (marks.split(tag.casefold()) for tag in tags):
+            if len(parts) > 1 and (
+                known.issuperset(parts) or (not has_separator and known.intersection(parts))
+            ):
+                raise LegoError(
+                    f"{column.holds(position)}, which may be one tag or several. Put the same separator "
+                    "between all tags, or say which it is (--tag-separator)."
+                )
+
+
 def read_tags(column: Column, notices: list[str]) -> dict[str, np.ndarray]:
     """YES, NO or UNKNOWN for each tag and row. A blank cell has no tag."""
     texts = column.words.texts.to_pylist()
     unknown = [text.casefold() in _UNKNOWN_TAGS or text in ("NA", *column.options.missing) for text in texts]
     known = ["" if is_unknown else text for text, is_unknown in zip(texts, unknown, strict=True)]
     lists = _split(known, column.options.tag_separator)
+    if not column.options.tag_separator:
+        _check_separator(column, known, lists)
     uses = Counter[str]()
     for tags, count in zip(lists, column.words.counts(), strict=True):
         uses.update(dict.fromkeys(tags, count))

@@ -26,7 +26,7 @@ _CHOICES: dict[str, tuple[str, dict[Any, str]]] = {
     "date_order": ("Date order", {"dmy": "day first", "mdy": "month first"}),
     "tag_separator": ("Between tags", _MARK_NAMES),
 }
-_SHOWN_PROBLEMS = 3
+_SHOWN_PROBLEMS, _FEW_COLUMNS = 3, 12
 
 
 def in_app_words(message: object) -> str:
@@ -169,10 +169,6 @@ def _show_options(draft: Draft, reading: Reading | None) -> None:
             "test_file": ("File with the test rows", names),
             "labels_file": ("File with the labels", names),
         }
-        parts = (
-            {"test_file": reading.table.test_part, "labels_file": reading.table.label_part} if reading else {}
-        )
-        found = found | {option: part.source for option, part in parts.items() if part}
     for option, (title, titles) in choices.items():
         _choose(draft, option, title, titles, found.get(option))
     missing, unknown = _key(draft, "missing"), _key(draft, "unknown")
@@ -208,6 +204,13 @@ def _show_columns(draft: Draft, reading: Reading) -> None:
         key=labels,
         on_change=lambda: draft.set_labels(st.session_state[labels]),
     )
+
+    if len(names) > _FEW_COLUMNS:
+        with st.popover("Take a range of columns as the labels", type="tertiary", key=_key(draft, "range")):
+            first = st.selectbox("First label", range(len(names)), format_func=names.__getitem__)
+            last = st.selectbox("Last label", range(len(names)), len(names) - 1, names.__getitem__)
+            chosen = names[min(first, last) : max(first, last) + 1]
+            st.button(f"Take {counted(len(chosen), 'column')}", on_click=draft.set_labels, args=[chosen])
 
     def edited() -> None:
         kinds = {title: kind for kind, title in KINDS.items()}

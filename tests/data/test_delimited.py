@@ -128,3 +128,40 @@ def test_accents_survive_each_encoding(tmp_path, name, encoding):
 @given(st.text(st.characters(codec="utf-8", exclude_characters="\0\r\ufeff")))
 def test_valid_utf_8_is_never_taken_for_something_else(text):
     assert File("a.csv", text.encode()).text == text
+
+
+TICKS = "town,age,bus,bike\nOslo,30,x,\nBonn,41,x,x\nOslo,22,,x\nBonn,57,,\n"
+SAME_TICKS = {
+    "totals": TICKS + "Total,,2,2\n",
+    "untitled totals": TICKS + ",,2,2\n",
+    "a title of several cells": "Survey,2024,draft,\n" + TICKS,
+    "a title that could be a row": "Survey,2024,,\n" + TICKS,
+    "the options' own wording": TICKS.replace(",x,", ",Bus,").replace(",x\n", ",Bike\n"),
+    "options below their question": TICKS.replace(
+        "town,age,bus,bike", "town,age,How do you travel?,\n,,bus,bike"
+    ),
+}
+
+
+@pytest.mark.parametrize("change", SAME_TICKS)
+def test_tick_box_layouts(tmp_path, change):
+    dataset = lego.load(save(tmp_path, SAME_TICKS[change]))
+    assert dataset.Y.to_dict("list") == {"bus": [1, 1, 0, 0], "bike": [0, 1, 1, 0]}
+    assert dataset.X.to_dict("list") == {"town": ["Oslo", "Bonn"] * 2, "age": [30, 41, 22, 57]}
+
+
+@pytest.mark.parametrize("text", [TICKS + "New York,,,\n", TICKS.replace("Oslo,30", "Rome,-,,\nOslo,30")])
+def test_a_nearly_empty_row_at_either_end_is_still_a_row(tmp_path, text):
+    assert len(lego.load(save(tmp_path, text)).Y) == 5
+
+
+@pytest.mark.parametrize("first", ["34,5,1,0", "Oslo,red,yes,no", "Oslo,3.5,x,"])
+def test_a_first_row_like_the_others_is_not_a_header(tmp_path, first):
+    one, two, yes, no = first.split(",")
+    text = f"{first}\n{one}1,{two},{no},{yes}\n{one},{two},{yes},{yes}\n"
+    assert lego.load(save(tmp_path, text)).Y.to_numpy().tolist() == [[1, 0], [0, 1], [1, 1]]
+
+
+def test_tags_that_outnumber_the_columns_do_not_set_the_separator(tmp_path):
+    dataset = lego.load(save(tmp_path, "age,tags\n30,a;b;c\n41,b;c;d\n25,a;c;d\n"))
+    assert list(dataset.Y) == list("abcd")

@@ -142,3 +142,10 @@ def test_remarks():
     assert noted(dataset, "Constant", "'never'")
     assert noted(dataset, "3 duplicate rows")
     assert noted(dataset, "'leak' copies 'common'")
+
+
+@pytest.mark.parametrize(
+    "cells", [["a; b", "b", "b, c", "c"], ["a/b", "b", "b/c", "c"], ["a b", "b", "b c", "c"]]
+)
+def test_tags_with_an_unclear_separator_are_asked_about(cells):
+    assert_refused(pd.DataFrame({"x": [1.5, 2, 3, 4], "tags": cells}), "--tag-separator", labels="tags")

@@ -1,0 +1,120 @@
+"""Which of a sheet's first rows names the columns, and which merely explain them."""
+
+import re
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from lego_core.data.answers import OTHER, code_of
+from lego_core.data.cells import GAPS, tidy
+from lego_core.data.dates import is_date
+from lego_core.data.numbers import is_number, parse_number
+from lego_core.data.table import counted, quoted, unique_names
+from lego_core.errors import LegoError
+
+HEAD_ROWS = 60
+Row = tuple[int, Sequence[str]]  # a line number and its cells
+_DECIMAL = re.compile(r"-?\d+\.\d*[1-9]\d*")
+
+
+def filled(cells: Sequence[str]) -> int:
+    return sum(map(bool, map(str.strip, cells)))
+
+
+def sort_of(text: str) -> str:
+    """What a cell holds: a gap, an answer such as yes or 1, a figure such as a number or a date, or a word."""
+    if not text or text.casefold() in GAPS:
+        return "gap"
+    if _DECIMAL.fullmatch(text):
+        return "figure"
+    if code_of(text) != OTHER:
+        return "answer"
+    return (
+        "figure" if (is_number(text) and not parse_number(text).unit.isalpha()) or is_date(text) else "word"
+    )
+
+
+def _votes(cells: Sequence[str], below: Sequence[Sequence[str]]) -> tuple[int, int]:
+    """Over the columns of figures or answers, how many of these cells are unlike them, and how many alike."""
+    unlike = alike = 0
+    for at in sorted({*range(len(cells))[:12], *range(len(cells))[-12:]}):
+        own = sort_of(text := cells[at].strip())
+        sorts = [sort for row in below[:8] if at < len(row) and (sort := sort_of(row[at].strip())) != "gap"]
+        if own == "gap" or 2 * sorts.count("word") >= len(sorts):
+            continue
+        is_odd = own == "word" or (own == "figure" and set(sorts) == {"answer"})
+        is_odd |= own == "answer" and text.isalpha() and "answer" not in sorts
+        unlike, alike = unlike + is_odd, alike + (not is_odd)
+    return unlike, alike
+
+
+def _is_data(cells: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
+    """Names can be numbers too, such as years or 0, 1, 2, but then some stand above a column of answers."""
+    unlike, alike = _votes(cells, below)
+    is_numbering = len(cells) > 2 and list(cells) == list(map(str, range(len(cells))))
+    names_follow = len(below) > 1 and _votes(below[0], below[1:])[0] > 1
+    return alike > 0 and not (unlike or is_numbering or names_follow)
+
+
+def find_header(source: str, head: Sequence[Row], stated: int | None, notices: list[str]) -> Row:
+    """The header's last line and its names. Without a header, the line before the data and no names."""
+    rows = [(line, cells) for line, cells in head if filled(cells)]
+    if not rows:
+        raise LegoError(f"{source} is empty: it has no rows. Export the table again.")
+    if stated and stated not in dict(rows):
+        raise LegoError(
+            f"Line {stated} of {source} is empty, so it cannot be the header. Give another (--header-row)."
+        )
+    line, header = _guess_header(rows) if stated is None else (stated, dict(rows).get(stated, []))
+    if skipped := [cells for number, cells in rows if number < line + (not header)]:
+        first = next(cell for cell in skipped[0] if cell.strip())
+        notices.append(f"Skipped {counted(len(skipped), 'title line')} of {source}, from {quoted(first)}.")
+    return line, header
+
+
+def _guess_header(rows: list[Row]) -> Row:
+    rows = [row for row in rows if not re.match(r"#(\s+\S|#)", row[1][0]) or filled(row[1]) > 2] or rows
+    table = [cells for _, cells in rows]
+    # A title fills few cells, and a header about as many as the fuller data rows.
+    full = sorted(map(filled, table))[len(table) * 3 // 4]
+    at = next(at for at, cells in enumerate(table) if filled(cells) >= min(full, max(2, 0.7 * full)))
+    if _is_data(table[at], table[at + 1 :]):
+        if not (at and filled(table[at - 1]) > 1 and not _votes(table[at - 1], table[at:])[1]):
+            return rows[at - 1][0] if at else 0, []
+        at -= 1
+    header = table[at]
+    while at + 2 < len(table) and _completes(header, table[at + 1], table[at + 2 :]):
+        at += 1
+        header = [lower.strip() or upper for upper, lower in zip_longest(header, table[at], fillvalue="")]
+    return rows[at][0], header
+
+
+def _completes(upper: Sequence[str], lower: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
+    """Whether the upper row only groups the columns, and the lower one names them."""
+    names = [name for name in upper if name.strip()]
+    unlike, alike = _votes(lower, below)
+    fills_gaps = any(b.strip() and not a.strip() for a, b in zip_longest(upper, lower, fillvalue=""))
+    has_data_below = any(sort_of(cell.strip()) in ("figure", "answer") for cell in below[0][:50])
+    is_words = all(sort_of(cell.strip()) in ("word", "gap") or cell.strip().isalpha() for cell in lower[:50])
+    are_groups = fills_gaps or (len(set(names)) < len(names) and filled(lower) == len(names))
+    return are_groups and has_data_below and is_words and unlike >= alike
+
+
+def count_explaining_rows(rows: Sequence[Sequence[str]]) -> int:
+    """Units or the questions' wording, between the header and the data."""
+
+    def explains(cells: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
+        unlike, alike = _votes(cells, below)
+        recurs = any(cell and cell in column for cell, *column in zip(cells, *below, strict=True))
+        are_dashes = set(cells) <= {"-", ""} and filled(cells) > 2
+        return are_dashes or (not alike and not recurs and (unlike > 1 or unlike == filled(cells)))
+
+    return next(
+        (n for n in (2, 1) if len(rows) > n + 1 and all(explains(row, rows[n:]) for row in rows[:n])), 0
+    )
+
+
+def name_columns(header: Sequence[str], width: int, notices: list[str]) -> list[str]:
+    names = [" ".join(tidy(name).split()) for name in header[:width]]
+    if not header:
+        notices.append("There is no header row, so the columns were numbered.")
+    return unique_names(names + [""] * (width - len(names)), notices)
