@@ -1,4 +1,4 @@
-"""Loading speed beside pandas and liac-arff, and the memory that sparse data takes from file to classifier."""
+"""Loading speed beside pandas and liac-arff, and the memory that sparse data takes."""
 
 import argparse
 import subprocess
@@ -109,7 +109,8 @@ def main() -> None:
         print(f"\n| Sparse ARFF, {len(X):,} × 500 with 22 labels | Peak memory | Target |\n|---|--:|--:|")
         for learner in options.learners:
             print(
-                f"| Load, mine, fit and predict ({learner}) | {peak_megabytes(str(sparse), learner):,.0f} MB | < 2,000 MB |"
+                f"| Load, mine, fit and predict ({learner}) | {peak_megabytes(str(sparse), learner):,.0f} "
+                "MB | < 2,000 MB |"
             )
 
 

@@ -13,8 +13,8 @@ from lego_core.data.numbers import parse_number
 YES, NO, BLANK, UNKNOWN, OTHER = 1, 0, -1, -2, -3
 _MARKS = {"x", "×", "✓", "✔", "✅", "☑"}
 # Spreadsheets save TRUE and FALSE in their own language.
-_YES = "yes y true t ja j oui si sí sì sim tak да wahr vrai verdadero vero waar verdadeiro prawda истина sant tosi"
-_NO = "no n false f nein nee nej nei non não nie нет falsch faux falso onwaar fałsz ложь falskt epätosi ☐"
+_YES = "yes y true t ja j oui si sí sì sim tak да wahr vrai verdadero vero waar verdadeiro prawda истина"
+_NO = "no n false f nein nee nej nei non não nie нет falsch faux falso onwaar fałsz ложь ☐"
 _SPELLINGS = {
     **dict.fromkeys((*_YES.split(), *_MARKS, "checked", "selected", "present"), YES),
     **dict.fromkeys((*_NO.split(), "unchecked", "not selected", "absent"), NO),
@@ -52,10 +52,8 @@ def may_be_answers(column: Column) -> bool:
     if isinstance(values, np.ndarray) and values.dtype == np.int8:
         return True
     if isinstance(values, np.ndarray) and not column.typed.problem:
-        start = values[:30]
-        return values.dtype.kind == "f" and 2 * np.count_nonzero(
-            (np.abs(start) == 1) | ~(np.abs(start) > 0)
-        ) > len(start)
+        start = np.abs(values[:30]) if values.dtype.kind == "f" else np.empty(0)
+        return bool(2 * np.count_nonzero(np.isnan(start) | (start == 0) | (start == 1)) > len(start))
     head = head_of(column.cells, 30)
     fitting = {text for text in set(head) if not text or column.is_gap(text) or code_of(text) != OTHER}
     fitting |= {text for text in set(head) if _repeats_name(column, text)}
@@ -79,8 +77,8 @@ def read_answers(column: Column) -> Answers:
     problem = ""
     if (meanings == OTHER).any():
         problem = (
-            f"{column.holds(int((meanings == OTHER).argmax()))}, but a label must be 0/1, -1/1, yes/no, true/false "
-            "or x/blank. Correct it, or declare that value missing (--missing)."
+            f"{column.holds(int((meanings == OTHER).argmax()))}, but a label must be 0/1, -1/1, yes/no, "
+            "true/false or x/blank. Correct it, or declare that value missing (--missing)."
         )
     elif 0 in noes and -1 in noes:
         problem = (
@@ -95,7 +93,7 @@ def read_answers(column: Column) -> Answers:
 
 
 def as_label_values(answers: dict[str, Answers]) -> tuple[dict[str, np.ndarray], list[str]]:
-    """YES, NO or UNKNOWN for each row, and the columns in which a blank was taken for no without being x/blank."""
+    """YES, NO or UNKNOWN for each row, and the 1/blank columns, in which a blank was taken for no."""
     # Tick boxes are exported as 1 or nothing. That reading is safe only if no label ever spells out a no.
     only_ticks = not any(column.has(NO) for column in answers.values())
     beside_marks = any(column.are_marks for column in answers.values())

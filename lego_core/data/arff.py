@@ -107,7 +107,8 @@ def _positions(
             )
         if len(words) > width:
             raise LegoError(
-                f"{where} has {len(words)} values instead of {width}. Put values with spaces or commas in quotes."
+                f"{where} has {len(words)} values instead of {width}. "
+                "Put values with spaces or commas in quotes."
             )
         return range(width), words
     try:
@@ -154,8 +155,9 @@ def _any_rows(name: str, header: Header, body: str, notices: list[str]) -> tuple
         except _BadValue as error:
             at, expected = error.args
             raise LegoError(
-                f"{name}, line {lines[rows[start + at]]}: {quoted(attribute.name)} is {quoted(cells[at].as_py())}, "
-                f"but must be {expected}. Correct it, or write ? for a missing value."
+                f"{name}, line {lines[rows[start + at]]}: "
+                f"{quoted(attribute.name)} is {quoted(cells[at].as_py())}, but must be {expected}. "
+                "Correct it, or write ? for a missing value."
             ) from None
         # What a sparse row omits is zero, which for a nominal attribute is the first value declared.
         column = np.zeros(len(lines), found.dtype)

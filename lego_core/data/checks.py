@@ -21,13 +21,15 @@ def remarks(attributes: dict[str, Values], labels: dict[str, np.ndarray]) -> lis
     numbers = {name: _as_numbers(values) for name, values in attributes.items()}
     if repeats := _duplicate_rows([*numbers.values(), *labels.values()]):
         found.append(
-            f"{counted(repeats, 'duplicate row')} kept: the same as an earlier row in every attribute and label."
+            f"{counted(repeats, 'duplicate row')} kept: "
+            "the same as an earlier row in every attribute and label."
         )
     varied = {name: values for name, values in labels.items() if name not in constant and name not in rare}
     if rows > RARE and (copies := _copies(numbers, varied)):
         found.append(
             f"An attribute that merely copies a label gives it away: {', '.join(copies[:8])}"
-            f"{' and more' if len(copies) > 8 else ''}. Set it aside (--ignore), unless it is known beforehand."
+            f"{' and more' if len(copies) > 8 else ''}. Set it aside (--ignore), "
+            "unless it is known beforehand."
         )
     for name, values in attributes.items():
         if isinstance(values, pd.Categorical) and 2 < len(values.categories) <= 1000:

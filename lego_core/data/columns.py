@@ -148,8 +148,9 @@ class Column:
             at = int(fails[best].argmax())
             why = "" if fails[other][at] else f" written {_WRITTEN[best]} ({option} {_SPELLED[best]})"
             typed.problem = (
-                f"{self.holds(at)}, which is not a {'date' if kind == 'date' else 'number'}{why}. Correct it, "
-                "declare it missing (--missing), or make the column nominal (--nominal) or set it aside (--ignore)."
+                f"{self.holds(at)}, which is not a {'date' if kind == 'date' else 'number'}{why}. "
+                "Correct it, declare it missing (--missing), "
+                "or make the column nominal (--nominal) or set it aside (--ignore)."
             )
         elif fails[other].any():
             typed.proves = best

@@ -25,7 +25,7 @@ csv.field_size_limit(limits.MAX_UNPACKED_BYTES)
 
 
 def _records(text: str, separator: str, strict: bool = False) -> Iterator[tuple[int, list[str]]]:
-    """Each record with the line that it starts on. With `strict`, an unclosed quote raises csv.Error(line)."""
+    """Each record with its first line. With `strict`, an unclosed quote raises csv.Error(line)."""
     ended = False
 
     def lines() -> Iterator[str]:
@@ -47,7 +47,7 @@ def _records(text: str, separator: str, strict: bool = False) -> Iterator[tuple[
 
 
 def _holds_rows(cell: str, separator: str, width: int) -> bool:
-    """Whether a cell of several lines reads like rows: as many separators as a row, few followed by a space."""
+    """Whether a cell of several lines has as many separators as rows would, not counting those of prose."""
     bare = cell.count(separator) - cell.count(separator + " ")
     return bare >= max(2, width - 1) * cell.count("\n")
 
@@ -143,8 +143,9 @@ def _any_rows(
                 continue
             if "".join(row[width:]).strip():
                 raise LegoError(
-                    f"{file.name}, line {line} has {len(row)} cells, but the header has {width}. Put a value that "
-                    f"contains {separator!r} in double quotes, or check the separator and the header row."
+                    f"{file.name}, line {line} has {len(row)} cells, but the header has {width}. "
+                    f"Put a value that contains {separator!r} in double quotes, "
+                    "or check the separator and the header row."
                 )
             if len(row) < width:
                 short.append((line, row))
@@ -156,7 +157,8 @@ def _any_rows(
                 cells = []
     except csv.Error as error:
         raise LegoError(
-            f"{file.name}, line {error}: a double quote is never closed. Close it, or double it inside a value."
+            f"{file.name}, line {error}: a double quote is never closed. Close it, "
+            "or double it inside a value."
         ) from None
     flat = pa.concat_arrays([*chunks, pa.array(cells, pa.string())])
     columns = [flat.take(np.arange(position, len(flat), width)) for position in range(width)]
@@ -174,7 +176,8 @@ def _any_rows(
     if short:
         _check_short_rows(file.name, short, names, columns, ends_blank)
         notices.append(
-            f"{counted(len(short), 'short row')} filled up with blanks, from line {short[0][0]} of {file.name}."
+            f"{counted(len(short), 'short row')} filled up with blanks, "
+            f"from line {short[0][0]} of {file.name}."
         )
     return columns, np.array(lines, int)
 

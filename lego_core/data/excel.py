@@ -66,7 +66,8 @@ def _sheets(file: File, wanted: str | None) -> tuple[list[str], dict[str, list[l
         raise
     except (CalamineError, *DAMAGED) as error:
         raise LegoError(
-            f"{file.name} cannot be opened as a workbook: it is damaged or has a password. Save it again as .xlsx."
+            f"{file.name} cannot be opened as a workbook: it is damaged or has a password. "
+            "Save it again as .xlsx."
         ) from error
 
 

@@ -21,7 +21,7 @@ def filled(cells: Sequence[str]) -> int:
 
 
 def sort_of(text: str) -> str:
-    """What a cell holds: a gap, an answer such as yes or 1, a figure such as a number or a date, or a word."""
+    """What a cell holds: a gap, an answer (yes, 1), a figure (a number or a date) or a word."""
     if not text or text.casefold() in GAPS:
         return "gap"
     if _DECIMAL.fullmatch(text):

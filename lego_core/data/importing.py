@@ -73,7 +73,8 @@ def type_columns(table: Table, options: ReadOptions, kinds: dict[str, Kind]) -> 
             settled = replace(options, **{option: convention})  # type: ignore[arg-type]
             columns.update({name: Column(table, name, settled, kinds.get(name)) for name in undecided})
             reading.notices.append(
-                f"{listed(undecided)} could be read two ways, and took the other columns' {words}, {convention!r}."
+                f"{listed(undecided)} could be read two ways, and took the other columns' {words}, "
+                f"{convention!r}."
             )
     return reading
 

@@ -60,7 +60,7 @@ def read_libsvm(file: File) -> Table:
             limits.check_labels(file.name, stated[2])
             limits.check_shape(file.name, stated[0], stated[1] + stated[2])
             continue
-        # A row with no label and only zeros is written as one space; with a line of counts, as nothing at all.
+        # A row with no label and only zeros is one space; below a line of counts, it may be empty.
         if not line and raw != " " and not (stated and not raw and len(texts) - 1 == stated[0]):
             continue
         present, values = _parse(line, where)
@@ -94,7 +94,8 @@ def read_libsvm(file: File) -> Table:
 def _check_counts(source: str, stated: list[int], rows: int, feature: int, label: int) -> None:
     if rows != stated[0] or feature > stated[1] or label > stated[2]:
         raise LegoError(
-            f"The first line of {source} states {stated[0]:,} rows, {stated[1]:,} attributes and {stated[2]:,} labels, "
-            f"but there are {rows:,} rows, with indices up to {feature:,} and labels up to {label:,}. "
-            "The file may be cut short. Correct or delete that line."
+            f"The first line of {source} states {stated[0]:,} rows, "
+            f"{stated[1]:,} attributes and {stated[2]:,} labels, but there are {rows:,} rows, "
+            f"with indices up to {feature:,} and labels up to {label:,}. The file may be cut short. "
+            "Correct or delete that line."
         )

@@ -15,8 +15,8 @@ def check_bytes(name: str, size: int, unpacked_limit: int | None = None) -> None
     limit = unpacked_limit or MAX_FILE_BYTES
     if size > limit:
         raise LegoError(
-            f"{name} {'unpacks to' if unpacked_limit else 'is'} more than the limit of {limit / 1e6:,.0f} MB. "
-            "Load a sample of its rows, or fewer columns."
+            f"{name} {'unpacks to' if unpacked_limit else 'is'} more than the limit of {limit / 1e6:,.0f} "
+            "MB. Load a sample of its rows, or fewer columns."
         )
 
 

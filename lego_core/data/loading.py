@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -23,16 +23,16 @@ from lego_core.data.table import Table, listed, quoted
 from lego_core.errors import LegoError
 
 __all__ = ["EXTENSIONS", "load", "load_attributes", "load_for_prediction"]
-Like = pd.DataFrame | Mapping[str, Kind]
-Source = str | os.PathLike | pd.DataFrame | File
+Like: TypeAlias = pd.DataFrame | Mapping[str, Kind]
+Source: TypeAlias = str | os.PathLike | pd.DataFrame | File
 
 
 def load(source: Source, labels: Any = None, **options: Any) -> Dataset:
     """Load a built-in or imported dataset by name, or read a file or a DataFrame.
 
-    `labels` names the label columns or one column of tags, or is a DataFrame of labels. `options` are the fields
-    of `ReadOptions`. What was decided on the way is in the dataset's `notices`; what cannot be decided raises
-    LegoError.
+    `labels` names the label columns or one column of tags, or is a DataFrame of labels. `options` are the
+    fields of `ReadOptions`. What was decided on the way is in the dataset's `notices`; what cannot be decided
+    raises LegoError.
     """
     separate = labels if isinstance(labels, pd.DataFrame) else None
     reading = ReadOptions.of(labels=labels if separate is None else None, **options)
@@ -53,7 +53,7 @@ class NewRows(NamedTuple):
 
 
 def load_attributes(source: Source, like: Like, **options: Any) -> pd.DataFrame:
-    """Every row of a file to predict on, with the columns of `like` read as the kinds that they have there."""
+    """Every row of a file to predict on, with the columns of `like` read as the kinds they have there."""
     return load_for_prediction(source, like, **options).X
 
 

@@ -17,9 +17,11 @@ _NUMBER = re.compile(
     r"(?P<digits>[.,]?\d(?:[\d.,' ]{0,400}\d)?[.,]?)(?P<exponent>[eE][-+]?\d{1,4})?"
     r"(?P<after> ?[%$€£¥₹₩₽₺₪]| ?°[CF]?|k[gm]|[cm]m| [^\W\d_][^\s\d]{0,9})?(?P<minus>-)?(?(open)\))"
 )
+# The whole part, plain or grouped in threes or in the Indian way, and then the fraction.
 _DIGITS = {
     mark: re.compile(
-        rf"(\d*|[1-9]\d{{0,2}}(?:([{group}' ])\d{{3}})(?:\2\d{{3}})*|[1-9]\d?(?:,\d\d)+,\d{{3}})(?:[{mark}](\d*))?"
+        rf"(\d*|[1-9]\d{{0,2}}(?:([{group}' ])\d{{3}})(?:\2\d{{3}})*"
+        rf"|[1-9]\d?(?:,\d\d)+,\d{{3}})(?:[{mark}](\d*))?"
     )
     for mark, group in (MARKS, MARKS[::-1])
 }
@@ -62,7 +64,7 @@ def is_number(text: str) -> bool:
 
 
 def plain_numbers(cells: pa.Array, decimal: str | None) -> tuple[np.ndarray, str | None] | None:
-    """A column of unadorned numbers and the mark that they prove, in one cast. None if it needs a closer look."""
+    """Unadorned numbers in one cast, with the mark that they prove. None if they need a closer look."""
     head = set(head_of(cells, 24)).difference(("", *_COMMON_GAPS))
     if not head:
         return None

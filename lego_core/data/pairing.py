@@ -36,7 +36,8 @@ def add_test_rows(train: Table, test: Table) -> Table:
     for table, other in (tables, tables[::-1]):
         if not table.sparse and (lacking := [name for name in names if name not in table.columns]):
             raise LegoError(
-                f"{table.source} lacks {listed(lacking)}, which {other.source} has. Give both the same columns."
+                f"{table.source} lacks {listed(lacking)}, which {other.source} has. "
+                "Give both the same columns."
             )
     columns = {
         name: _joined(*(table.columns.get(name, np.zeros(len(table.lines), np.int8)) for table in tables))
@@ -89,7 +90,8 @@ def add_labels(table: Table, labels: Table, options: ReadOptions) -> Table:
     for name in shared:
         if not _keys(table, name).equals(_keys(labels, name)):
             raise LegoError(
-                f"Column {quoted(name)} differs between {table.source} and {labels.source}. Rename one, or sort both alike."
+                f"Column {quoted(name)} differs between {table.source} and {labels.source}. Rename one, "
+                "or sort both alike."
             )
     own = [name for name in labels.columns if name not in shared]
     identifiers = [

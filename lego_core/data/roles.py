@@ -106,7 +106,7 @@ def _style(column: Column) -> str:
 
 
 def _block(run: list[Column], standing: dict[str, str]) -> list[str]:
-    """Adjacent yes/no columns. A constant one belongs if it is spelled alike, unless it is a leading consent."""
+    """Adjacent yes/no columns. A constant one belongs if spelled alike, but not a leading "I consent" box."""
     styles = {_style(column) for column in run if standing[column.name] == "sure"}
     block: list[str] = []
     for column in run if styles else []:
@@ -138,7 +138,7 @@ def _may_hold_attributes(block: list[Column], width: int) -> bool:
 
 
 def propose_labels(columns: list[Column], source: str) -> Proposal:
-    """The labels are beyond doubt if they are the only yes/no columns and adjacent, or the only tag column."""
+    """Beyond doubt are one adjacent block of all the yes/no columns, or the only column of tags."""
     standing = {column.name: _standing(column) for column in columns}
     runs = [list(run) for is_no, run in groupby(columns, lambda c: standing[c.name] == "no") if not is_no]
     blocks = [block for run in runs if (block := _block(run, standing))]
@@ -151,7 +151,8 @@ def propose_labels(columns: list[Column], source: str) -> Proposal:
         return Proposal(
             [],
             f"No column of {source} holds 0/1, yes/no, true/false, x/blank or lists of tags. Check the "
-            f"separator and the header row, or name the labels (--labels) among {listed(list(standing), 20)}.",
+            "separator and the header row, or name the labels (--labels) among "
+            f"{listed(list(standing), 20)}.",
         )
     by_name = {column.name: column for column in columns}
     is_alone = len(blocks) == 1 and len(best) > 1 and not tag_columns

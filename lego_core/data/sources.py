@@ -109,7 +109,7 @@ def require_rows(table: Table) -> Table:
 
 
 def assemble(files: list[File], options: ReadOptions) -> Table:
-    """The options say which of several files holds the labels or the test rows; failing that, their names do."""
+    """The options say which file holds the labels or the test rows; failing that, the names do."""
     xml = [file for file in files if file.suffix == ".xml"]
     xml = [file for file in xml if file.name == options.labels_file] or xml
     tables = [file for file in files if file.suffix != ".xml"]
@@ -143,8 +143,8 @@ def _with_labels(files: list[File], options: ReadOptions) -> Table:
     labels = labels or [file for file in files if _LABELS.search(file.stem)]
     if len(files) > 2 or len(labels) != 1:
         raise LegoError(
-            f"It is not clear how {listed([file.name for file in files])} belong together. Give one table, or say "
-            "which holds the labels (--labels-file) or the test rows (--test-file)."
+            f"It is not clear how {listed([file.name for file in files])} belong together. Give one table, "
+            "or say which holds the labels (--labels-file) or the test rows (--test-file)."
         )
     (data,) = (file for file in files if file is not labels[0])
     # The sheet, separator and header row that were asked for describe the main file.

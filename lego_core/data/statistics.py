@@ -10,7 +10,7 @@ def frequencies(Y: pd.DataFrame) -> pd.Series:
 
 
 def imbalance(Y: pd.DataFrame) -> pd.DataFrame:
-    """For each label, how many times commoner the commonest label is (IRLbl), and its own majority's ratio."""
+    """For each label: the commonest label's rows over its own (IRLbl), and its majority over its minority."""
     counts = frequencies(Y).astype(float)
     minority = np.minimum(counts, len(Y) - counts)
     ratios = {"between": counts.max() / counts, "within": (len(Y) - minority) / minority}

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 # Floats, int8 zeros and ones, datetimes, or categories of text.
-Values = np.ndarray | pd.Categorical
+Values: TypeAlias = np.ndarray | pd.Categorical
 # Text whose kind is still to be worked out, or values whose kind the format states.
-Cells = pa.Array | Values
+Cells: TypeAlias = pa.Array | Values
 
 
 @dataclass
@@ -32,9 +32,10 @@ class Table:
         """Where a cell is, in words that lead the user to it."""
         if self.test_part and self.test_rows is not None and self.test_rows[row]:
             return self.test_part.place(int(self.test_rows[:row].sum()), column)
-        if self.label_part and column in self.label_part.columns:
-            return f"{self.label_part.line_word or 'row'} {self.label_part.lines[row]} of {self.label_part.source}"
-        return f"row {row + 1}{f' ({self.line_word} {self.lines[row]})' if self.line_word else ''} of {self.source}"
+        if (part := self.label_part) and column in part.columns:
+            return f"{part.line_word or 'row'} {part.lines[row]} of {part.source}"
+        line = f" ({self.line_word} {self.lines[row]})" if self.line_word else ""
+        return f"row {row + 1}{line} of {self.source}"
 
 
 def compact(numbers: np.ndarray) -> np.ndarray:

@@ -57,8 +57,8 @@ def offer_download(reference: str) -> None:
     benchmark = BENCHMARKS[reference]
     with st.container(border=True):
         st.markdown(
-            f"**{benchmark.title}** is not on this computer yet. It is downloaded once from the Mulan repository "
-            "on GitHub, checked, and kept in your workspace."
+            f"**{benchmark.title}** is not on this computer yet. "
+            "It is downloaded once from the Mulan repository on GitHub, checked, and kept in your workspace."
         )
         if st.button(f"Download {benchmark.title}", type="primary", icon=":material/download:"):
             cached_dataset(reference)

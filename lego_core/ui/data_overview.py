@@ -110,8 +110,8 @@ def _show_pairs(dataset: Dataset, reference: str) -> None:
     figure = overview.co_occurrence_figure(dataset.Y[labels], correlation=measure == "Correlation")
     show_chart(figure, "co-occurrence", alt="Heat map of how often each pair of labels occurs together")
     st.caption(
-        "Common labels meet often by chance alone. Correlation allows for that: above 0, two labels meet more "
-        "often than chance would have it, and below 0 less often."
+        "Common labels meet often by chance alone. Correlation allows for that: above 0, "
+        "two labels meet more often than chance would have it, and below 0 less often."
     )
 
 

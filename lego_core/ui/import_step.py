@@ -68,9 +68,9 @@ def show_import() -> str | None:
     draft = _choose_files()
     if draft is None:
         st.caption(
-            "One row for each case, and the labels as yes/no columns or as one column of tags. CSV, TSV, Excel, "
-            "Parquet, LIBSVM or ARFF with its XML, also as gz, bz2 or zip. Add a second file for test rows or for "
-            "the labels. Nothing leaves this computer."
+            "One row for each case, and the labels as yes/no columns or as one column of tags. CSV, TSV, "
+            "Excel, Parquet, LIBSVM or ARFF with its XML, also as gz, bz2 or zip. "
+            "Add a second file for test rows or for the labels. Nothing leaves this computer."
         )
         return None
     outcome = draft.outcome
@@ -109,7 +109,7 @@ def _choose_files() -> Draft | None:
     if path and not uploads:
         second = right.text_input("Path of a second file: test rows or labels (optional)").strip().strip('"')
     paths = [Path(each) for each in (path, second) if each and not uploads]
-    identity = [upload.file_id for upload in uploads] or [(each, _changed(each)) for each in paths]
+    identity: list[Any] = [upload.file_id for upload in uploads] or [(each, _changed(each)) for each in paths]
     if not identity:
         st.session_state.pop("draft", None)
         return None

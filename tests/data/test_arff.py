@@ -18,7 +18,8 @@ XML = '<m:labels xmlns:m="urn:m"><m:label name="b"><m:label name="a"/></m:label>
 
 
 def arff(folder, declaration, *rows):
-    header = f"@relation 'r: -C -2'\n@attribute v {declaration}\n@attribute a {{0,1}}\n@attribute b {{0,1}}\n@data\n"
+    labels = "@attribute a {0,1}\n@attribute b {0,1}"
+    header = f"@relation 'r: -C -2'\n@attribute v {declaration}\n{labels}\n@data\n"
     return save(folder, header + "\n".join(rows), "r.arff")
 
 

@@ -33,7 +33,8 @@ SAME_TABLE = {
     "group names": "Person,,,,Transport,,\n" + CLEAN,
     "repeated group names": "Person,Person,Person,Person,Mode,Mode,Mode\n" + CLEAN,
     "units": f"{HEADER}\n,,years,EUR,,,\n{BODY}",
-    "two rows of wording": f"{HEADER}\nWho?,Where?,How old?,Pay?,Bus?,Bike?,Train?\nq1,q2,q3,q4,q5,q6,q7\n{BODY}",
+    "two rows of wording": f"{HEADER}\nWho?,Where?,How "
+    f"old?,Pay?,Bus?,Bike?,Train?\nq1,q2,q3,q4,q5,q6,q7\n{BODY}",
     "blank lines": "\n\n" + CLEAN.replace("\n4,", "\n  \n\n,,,,,,\n4,") + "\n\n",
     "header repeated": CLEAN.replace("\n5,", f"\n{HEADER}\n5,"),
     "empty columns at both ends": "".join(f",{line},,\n" for line in (HEADER, *ROWS)),
