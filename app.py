@@ -19,6 +19,7 @@ PAGES = {
     "experiment": "science",
     "results": "bar_chart",
     "predict": "online_prediction",
+    "publish": "ios_share",
     "learn": "school",
 }
 

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from lego_core.cli import data, experiments, mining, models, server
+from lego_core.cli import data, experiments, mining, models, publishing, server
 from lego_core.errors import LegoError
 
 app = typer.Typer(
@@ -21,8 +21,11 @@ for command in (
     experiments.results,
     models.fit,
     models.predict,
+    publishing.report,
+    publishing.export,
 ):
     app.command()(command)
+app.command("import")(publishing.import_)
 
 
 def main() -> None:

@@ -1,0 +1,1 @@
+"""What leaves the workspace: reports, and analyses as one file."""

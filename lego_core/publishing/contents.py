@@ -1,0 +1,162 @@
+"""What a report says: its datasets with their searches and notes, and a run's measures."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import pandas as pd
+
+from lego_core.data.dataset import Dataset
+from lego_core.errors import LegoError
+from lego_core.evaluation.measures import QUALITY_MEASURES, THESIS_MEASURES
+from lego_core.experiments.store import Run
+from lego_core.experiments.tables import KEYS
+from lego_core.mining import noise, store
+from lego_core.mining.beam import Progress
+from lego_core.mining.description import Description
+from lego_core.mining.notes import Note, load_notes
+from lego_core.mining.result import MiningResult, Subgroup
+from lego_core.mining.search import mine, noise_test
+from lego_core.mining.settings import MiningSettings
+from lego_core.publishing.sources import built_in
+from lego_core.selection import check_choice
+
+MAX_TOP = 50
+
+
+@dataclass(frozen=True)
+class ReportOptions:
+    title: str = ""
+    author: str = ""
+    top: int = 5  # distinct descriptions for each dataset
+    measure: str = "micro_f1"  # the one that the verdict speaks of
+    permutations: int = noise.SHUFFLES  # for a search that has no noise test yet
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.top <= MAX_TOP:
+            raise LegoError(f"A report shows 1 to {MAX_TOP} descriptions of a dataset, not {self.top}.")
+        check_choice("measure", self.measure, QUALITY_MEASURES)
+        noise.check_shuffles(self.permutations)
+
+    @property
+    def measures(self) -> tuple[str, ...]:
+        """Those of the charts and tables."""
+        return tuple(dict.fromkeys([self.measure, *THESIS_MEASURES]))
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """A description in a report."""
+
+    description: Description
+    subgroup: Subgroup | None  # None if it covers no row
+    rank: int | None  # None if the search did not find it
+    note: Note
+
+
+@dataclass(frozen=True, eq=False)
+class Chapter:
+    """One dataset, and the search on all of its rows."""
+
+    name: str
+    dataset: Dataset | None  # None for an example's benchmark that is not on this computer
+    result: MiningResult | None = None
+    why_not: str = ""  # why there is no search
+    notes: dict[Description, Note] = field(default_factory=dict)
+    other_searches: int = 0
+
+    def best(self, top: int) -> list[Entry]:
+        if not self.result:
+            return []
+        return [self._entry(self.result.descriptions[index]) for index in self.result.findings[:top]]
+
+    @cached_property
+    def noted(self) -> list[Entry]:
+        """Stars first, and then by rank."""
+        return sorted(map(self._entry, self.notes), key=lambda e: (not e.note.starred, not e.rank, e.rank))
+
+    @cached_property
+    def _ranks(self) -> dict[Description, int]:
+        return {found: rank for rank, found in enumerate(self.result.descriptions if self.result else (), 1)}
+
+    def _entry(self, description: Description) -> Entry:
+        rank, subgroup = self._ranks.get(description), None
+        if self.result is not None:
+            with suppress(LegoError):
+                subgroup = self.result[rank - 1] if rank else self.result.evaluate(description)
+        return Entry(description, subgroup, rank, self.notes.get(description, Note()))
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    options: ReportOptions
+    chapters: list[Chapter]
+    run: Run | None = None
+    measures: pd.DataFrame = field(default_factory=pd.DataFrame)  # read once, since a run may be under way
+
+    @property
+    def title(self) -> str:
+        return self.options.title.strip() or (self.run.title if self.run else self.chapters[0].name)
+
+    @cached_property
+    def finished(self) -> list[int]:
+        """The places in `run.cells` of the fits that the measures come from."""
+        if self.run is None or self.measures.empty:
+            return []
+        keys = set(self.measures[KEYS].drop_duplicates().itertuples(index=False, name=None))
+        return [place for place, cell in enumerate(self.run.cells) if cell.key in keys]
+
+
+def _quiet(_share: float) -> None:
+    pass
+
+
+def of_dataset(
+    dataset: Dataset, options: ReportOptions, search: str | None = None, progress: Progress = _quiet
+) -> Report:
+    """A report without an experiment: on `search`, or the newest one, or one with the default settings."""
+    saved = store.saved_searches(dataset)
+    settings = saved.get(search or next(iter(saved), ""), MiningSettings())
+    return Report(options, [_chapter(dataset.name, dataset, settings, options, progress)])
+
+
+def of_run(
+    run: Run,
+    options: ReportOptions,
+    searches: dict[str, MiningSettings] | None = None,
+    progress: Progress = _quiet,
+) -> Report:
+    """Each dataset is mined with the run's settings, unless `searches` has others for its fingerprint."""
+    chapters: list[Chapter] = []
+    for name, info in run.datasets.items():
+        dataset = built_in(name) if run.is_example else run.dataset(name)
+        if dataset is None or (run.is_example and dataset.fingerprint != info.fingerprint):
+            why_not = "This example holds no data, and the dataset is not on this computer."
+            chapters.append(Chapter(name, None, why_not=why_not))
+            continue
+        settings = (searches or {}).get(info.fingerprint, run.spec.mining)
+        chapter = _chapter(
+            name,
+            dataset,
+            settings,
+            options,
+            lambda share: progress((len(chapters) + share) / len(run.datasets)),
+        )
+        chapters.append(chapter)
+    return Report(options, chapters, run, run.measures())
+
+
+def _chapter(
+    name: str, dataset: Dataset, settings: MiningSettings, options: ReportOptions, progress: Progress
+) -> Chapter:
+    saved, search, notes = store.saved_searches(dataset), store.search_id(settings), load_notes(dataset)
+    if search in saved:
+        result = store.load(dataset, search)
+    else:
+        try:
+            result = mine(dataset.X, dataset.Y, progress=lambda _: progress(0), **vars(settings))
+        except LegoError as error:  # such as a single label: the rest of the report still stands
+            return Chapter(name, dataset, why_not=str(error), notes=notes)
+    if result.shuffled_bests is None and options.permutations and len(result):
+        result = noise_test(result, options.permutations, progress)
+    return Chapter(name, dataset, result, notes=notes, other_searches=len(saved.keys() - {search}))

@@ -1,0 +1,101 @@
+"""A report as one HTML file, which loads nothing. The templates escape every value."""
+
+import base64
+import hashlib
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import pandas as pd
+from plotly.offline import get_plotlyjs
+
+from lego_core.charts import metrics, networks
+from lego_core.charts.critical_difference import critical_difference_diagram
+from lego_core.charts.subgroups import coverage_figure
+from lego_core.data.dataset import Dataset
+from lego_core.data.table import counted
+from lego_core.evaluation import tables, wording
+from lego_core.evaluation.cases import levels_of, make_cases
+from lego_core.evaluation.measures import THESIS_MEASURES
+from lego_core.evaluation.ranks import Ranking, rank_cases
+from lego_core.evaluation.verdict import give_verdict
+from lego_core.mining.noise import ALPHA
+from lego_core.mining.result import MiningResult
+from lego_core.mining.verdict import noise_sentence, standing
+from lego_core.networks.comparison import Comparison
+from lego_core.publishing import methods
+from lego_core.publishing.contents import Report
+from lego_core.publishing.script import write_script
+
+_TEMPLATES = Path(__file__).with_name("templates")
+_MOST_POINTS = 500
+
+
+def to_html(report: Report) -> str:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_TEMPLATES),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {"number": _number, "counted": counted}
+    environment.globals |= {
+        "ALPHA": ALPHA,
+        "Comparison": Comparison,
+        "commonest_labels": _commonest_labels,
+        "critical_difference_diagram": critical_difference_diagram,
+        "findings_figure": _findings_figure,
+        "levels_of": levels_of,
+        "metrics": metrics,
+        "networks": networks,
+        "noise_sentence": noise_sentence,
+        "standing": standing,
+        "tables": tables,
+    }
+    code = get_plotlyjs() + "\n" + (_TEMPLATES / "charts.js").read_text("utf-8")
+    return environment.get_template("report.html").render(
+        report=report,
+        written=f"{date.today().day} {date.today():%B %Y}",
+        verdict=give_verdict(report.measures, report.options.measure) if report.finished else None,
+        rankings=_rankings(report.measures) if report.finished else {},
+        failures=_failures(report),
+        paragraphs=methods.paragraphs(report),
+        references=methods.references(report),
+        script=write_script(report),
+        code=code,
+        code_hash=base64.b64encode(hashlib.sha256(code.encode()).digest()).decode(),
+    )
+
+
+def to_bytes(report: Report) -> bytes:
+    # A name can hold half of a surrogate pair, which UTF-8 cannot.
+    return to_html(report).encode("utf-8", "replace")
+
+
+def _number(value: Any) -> str:
+    if pd.isna(value):
+        return "–"
+    return (f"{value:.3f}" if isinstance(value, float) else f"{value:,}").replace("-", "−")
+
+
+def _commonest_labels(dataset: Dataset) -> pd.Series:
+    return dataset.Y.mean().sort_values(ascending=False, kind="stable").head(metrics.MOST_LABELS)
+
+
+def _findings_figure(result: MiningResult) -> Any:
+    """The best distinct findings: few enough to be drawn as vectors."""
+    return coverage_figure(result, result.to_frame().iloc[result.findings[:_MOST_POINTS]], "quality")
+
+
+def _rankings(measures: pd.DataFrame) -> dict[str, Ranking]:
+    """For each factor that the run varies, by its title."""
+    varied = [factor for factor in wording.SETTINGS if len(levels_of(measures, factor)) > 1]
+    cases = {wording.FACTORS[factor]: make_cases(measures, factor, THESIS_MEASURES) for factor in varied}
+    return {title: rank_cases(found) for title, found in cases.items() if not found.complete().empty}
+
+
+def _failures(report: Report) -> dict[str, int]:
+    """How many fits failed for each reason."""
+    return report.run.failures()["reason"].value_counts().to_dict() if report.run else {}

@@ -1,0 +1,125 @@
+"""The Python script that repeats a report. Users' text enters it only as literals, through `repr`."""
+
+import hashlib
+from dataclasses import asdict
+from itertools import groupby
+from typing import Any
+
+from lego_core import __version__
+from lego_core.experiments.store import Run
+from lego_core.publishing.contents import Chapter, Report
+from lego_core.publishing.sources import built_in_reference, checksum_of, origin
+
+_LINE = 92  # what a printed page holds
+_RUN_IMPORTS = [
+    "from lego_core.evaluation.tables import measures_table",
+    "from lego_core.evaluation.verdict import give_verdict",
+    "from lego_core.experiments.runner import execute",
+    "from lego_core.experiments.spec import ExperimentSpec",
+    "from lego_core.experiments.store import Run",
+]
+
+
+def write_script(report: Report) -> str:
+    names = [f"data_{n}" for n in range(1, len(report.chapters) + 1)] if report.chapters[1:] else ["data"]
+    blocks = [
+        f'"""Repeats the analysis in the report. Written by Multi-label LeGo {__version__}."""',
+        "\n".join(
+            [
+                "import lego_core as lego",
+                *(_RUN_IMPORTS if report.run else []),
+                "from lego_core.mining.verdict import noise_sentence",
+                "from lego_core.publishing.sources import load_checked",
+            ]
+        ),
+    ]
+    for name, chapter in zip(names, report.chapters, strict=True):
+        blocks += [_load(name, chapter), *_search(name, chapter, report.options.top)]
+    if report.run:
+        blocks += _experiment(report, report.run, names)
+    return "\n\n".join(blocks) + "\n"
+
+
+def _keywords(values: dict[str, Any]) -> list[str]:
+    return [f"{name}={value!r}" for name, value in values.items()]
+
+
+def _wrapped(opening: str, items: list[str], closing: str = ")") -> str:
+    """On one line if it fits, and otherwise with as many items on a line as do."""
+    if len(whole := opening + ", ".join(items) + closing) <= _LINE:
+        return whole
+    lines = ["   "]
+    for item in items:
+        if lines[-1].strip() and len(lines[-1]) + len(item) + 2 > _LINE:
+            lines.append("   ")
+        lines[-1] += f" {item},"
+    return "\n".join([opening, *lines, closing])
+
+
+def _load(variable: str, chapter: Chapter) -> str:
+    if chapter.dataset is None:
+        return f"{variable} = lego.load({built_in_reference(chapter.name) or chapter.name!r})"
+    source, options = origin(chapter.dataset)
+    keywords = _keywords({**options, "name": chapter.name, "checksum": checksum_of(chapter.dataset)})
+    return _wrapped(f"{variable} = load_checked(", [repr(source), *keywords])
+
+
+def _search(data: str, chapter: Chapter, top: int) -> list[str]:
+    if (result := chapter.result) is None:
+        return []
+    shuffles = 0 if result.shuffled_bests is None else len(result.shuffled_bests)
+    keywords = _keywords({**asdict(result.settings), "permutations": shuffles, "random_state": 0})
+    variable = data.replace("data", "result")
+    lines = [
+        "# The search on all rows, and its noise test.",
+        _wrapped(f"{variable} = lego.mine(", [f"{data}.X", f"{data}.Y", *keywords]),
+        f"print(noise_sentence({variable}))",
+        f"best = {variable}.to_frame().iloc[{variable}.findings[:{top}]]",
+        "print(best.to_string(index=False, float_format='%.3f'))",
+    ]
+    blocks = ["\n".join(lines)]
+    if records := [repr(entry.description.to_record()) for entry in chapter.noted if entry.subgroup]:
+        lines = [
+            "# The descriptions with a star or a note.",
+            _wrapped("for record in [", records, "]:"),
+            f"    subgroup = {variable}.evaluate(lego.Description.from_record(record))",
+            "    print(f'{subgroup.description}: {subgroup.rows} rows, quality {subgroup.quality:.3f}')",
+        ]
+        blocks.append("\n".join(lines))
+    return blocks
+
+
+def _experiment(report: Report, run: Run, datasets: list[str]) -> list[str]:
+    record = run.spec.to_record()
+    # Named after the experiment, so that the scripts of different reports can share a working folder.
+    digest = hashlib.sha256(repr((record, run.datasets)).encode()).hexdigest()[:8]
+    lines = [
+        "# The experiment. It mines anew within each fold, and resumes if it was interrupted.",
+        _wrapped("mining = lego.MiningSettings(", _keywords(record.pop("mining"))),
+        _wrapped("spec = ExperimentSpec(", ["mining", *_keywords(record)]),
+        f"run = Run.create('lego-run-{digest}', spec, [{', '.join(datasets)}])",
+        "execute(run)",
+        "measures = run.measures()",
+    ]
+    if 0 < len(report.finished) < len(run.cells):
+        lines += [
+            "",
+            "# The report has only these fits. Without this step, the whole experiment counts.",
+            _wrapped("places = [", _ranges(report.finished), "]"),
+            "fits = [run.cells[place].key for place in places]",
+            "keys = ['dataset', 'fold', 'attributes', 'selector', 'method', 'learner']",
+            "measures = measures[measures.set_index(keys).index.isin(fits)]",
+        ]
+    shown = [
+        f"print(give_verdict(measures, {report.options.measure!r}).sentence)",
+        _wrapped("names = [", list(map(repr, report.options.measures)), "]"),
+        "print(measures_table(measures, names).to_string(index=False, float_format='%.3f'))",
+    ]
+    return ["\n".join(lines), "\n".join(shown)]
+
+
+def _ranges(places: list[int]) -> list[str]:
+    stretches = [
+        [place for _, place in group] for _, group in groupby(enumerate(places), lambda p: p[1] - p[0])
+    ]
+    return [f"*range({s[0]}, {s[-1] + 1})" if len(s) > 1 else str(s[0]) for s in stretches]

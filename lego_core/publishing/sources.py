@@ -1,0 +1,128 @@
+"""Where a dataset came from, and finding the same data again on another computer."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import fields, replace
+from pathlib import Path, PureWindowsPath
+from typing import Any
+
+from lego_core.data import library
+from lego_core.data.benchmarks import needs_download
+from lego_core.data.dataset import Dataset
+from lego_core.data.loading import load
+from lego_core.data.options import ReadOptions
+from lego_core.errors import LegoError
+from lego_core.experiments import catalogue
+from lego_core.experiments.store import MANIFEST, Run
+
+
+def checksum_of(dataset: Dataset) -> str:
+    """Of all that results depend on: the values, and the dataset's own split."""
+    split = b"" if dataset.test_rows is None else dataset.test_rows.tobytes()
+    return hashlib.sha256(dataset.fingerprint.encode() + split).hexdigest()[:16]
+
+
+def built_in_reference(name: str) -> str | None:
+    reference = library.find(name)
+    return None if reference in library.imported() else reference
+
+
+def built_in(name: str) -> Dataset | None:
+    """The teaching set or benchmark of this name, if it opens without a download."""
+    reference = built_in_reference(name)
+    return None if reference is None or needs_download(reference) else library.open_dataset(reference)
+
+
+def reference_of(name: str, checksum: str) -> str | None:
+    """The listed dataset that holds this very data, whatever it is called here."""
+    for reference in dict.fromkeys([library.find(name), *library.imported()]):
+        if reference is None or needs_download(reference):
+            continue
+        with suppress(LegoError):  # a damaged dataset is not the one
+            if checksum_of(library.open_dataset(reference)) == checksum:
+                return reference
+    return None
+
+
+def origin(dataset: Dataset) -> tuple[str | None, dict[str, Any]]:
+    """The source and the options with which `load` gives this dataset. No source if there was no file."""
+    if dataset.settings.get("format") == "DataFrame":
+        return None, {}
+    if "file" in dataset.settings:
+        options = {
+            f.name: dataset.settings[f.name] for f in fields(ReadOptions) if f.name in dataset.settings
+        }
+        others = {
+            name: _file_name(options[name]) for name in ("labels_file", "test_file") if options.get(name)
+        }
+        return _file_name(dataset.settings["file"]), options | others
+    whole = built_in(dataset.name)
+    if whole is None or whole.credit != dataset.credit or whole.about != dataset.about:
+        return None, {}
+    narrowed = {
+        "labels": list(dataset.Y) if dataset.Y.shape[1] < whole.Y.shape[1] else [],
+        "ignore": [name for name in whole.X if name not in dataset.X],
+    }
+    return library.find(dataset.name), {option: names for option, names in narrowed.items() if names}
+
+
+def _file_name(path: object) -> str:
+    """Without folders, which are private and mean nothing elsewhere. Windows's paths take either slash."""
+    return PureWindowsPath(str(path)).name
+
+
+def load_checked(source: str | None, *, name: str, checksum: str, **options: Any) -> Dataset:
+    """Load as `load` does, and insist on the data that a report was written from. Its script calls this.
+
+    If the source is missing or has changed, a copy serves: in the workspace, or in a run's folder.
+    """
+    problem = "It did not come from a file."
+    if source is not None:
+        try:
+            dataset = load(source, **options)
+            if checksum_of(dataset) == checksum:
+                return replace(dataset, name=name)
+            problem = f"{source} does not hold the data that the report was written from."
+        except LegoError as error:
+            problem = str(error)
+    for copy in _copies(name, checksum):
+        return replace(copy, name=name)
+    raise LegoError(
+        f"The data of {name} is not here. {problem} Start this script in the folder of the original file or "
+        "of the run, or import the analysis first (lego import)."
+    )
+
+
+def _copies(name: str, checksum: str) -> Iterator[Dataset]:
+    if reference := reference_of(name, checksum):
+        yield library.open_dataset(reference)
+    here = [Run(".")] if Path(MANIFEST).is_file() else []
+    for run in [*here, *catalogue.list_runs().values()]:
+        with suppress(LegoError, OSError):  # a run without this dataset, or an example
+            if checksum_of(run.dataset(name)) == checksum:
+                yield run.dataset(name)
+
+
+def runs_on(dataset: Dataset) -> dict[str, Run]:
+    """The user's runs that include this dataset, by reference, newest first."""
+    return {
+        reference: run
+        for reference, run in catalogue.list_runs().items()
+        if not run.is_example and includes(run, dataset)
+    }
+
+
+def includes(run: Run, dataset: Dataset) -> bool:
+    return any(info.fingerprint == dataset.fingerprint for info in run.datasets.values())
+
+
+def other_own_data(run: Run, dataset: Dataset) -> list[str]:
+    """The run's other datasets, but for the public ones: sharing the run would give these away."""
+    others = [name for name, info in run.datasets.items() if info.fingerprint != dataset.fingerprint]
+    public = {name: built_in(name) for name in others}
+    return [
+        name
+        for name, found in public.items()
+        if found is None or found.fingerprint != run.datasets[name].fingerprint
+    ]

@@ -1,0 +1,26 @@
+// Each chart becomes an SVG picture of a fixed shape, which scales to any screen and to paper.
+async function drawCharts() {
+  for (const picture of document.querySelectorAll("img[data-figure]")) {
+    const { data, layout } = JSON.parse(picture.dataset.figure);
+    const lines = { gridcolor: "#e3e9ea", zerolinecolor: "#c5d0d2" };
+    const font = { family: "Arial, Helvetica, sans-serif", size: 13, color: "#17262b" };
+    layout.template = { layout: { font, xaxis: lines, yaxis: lines } };
+    const size = { width: +picture.getAttribute("width"), height: layout.height };
+    picture.src = await Plotly.toImage({ data, layout }, { format: "svg", ...size });
+    await picture.decode();
+    await new Promise((resolve) => setTimeout(resolve));
+  }
+  document.body.dataset.drawn = "yes";
+}
+
+const save = document.getElementById("save-script");
+save.href = URL.createObjectURL(new Blob([document.getElementById("script").textContent]));
+save.hidden = false;
+// By script, because in a preview frame a plain link would load the surrounding page into it.
+for (const link of document.querySelectorAll("a[href^='#']")) {
+  link.onclick = (event) => {
+    event.preventDefault();
+    document.querySelector(link.getAttribute("href")).scrollIntoView();
+  };
+}
+drawCharts();
