@@ -29,7 +29,7 @@ if editing:
         show_editor(dataset.X, description)
 
 subgroup = result[header.current_rank(result) - 1] if rule is None else result.evaluate(rule)
-header.show_summary(result, subgroup, edited=rule is not None)
+header.show_summary(dataset, result, subgroup, edited=rule is not None)
 
 key = f"{dataset.fingerprint}-{search}"
 views = {

@@ -28,6 +28,12 @@ with own:
     if st.button("Choose a dataset", icon=":material/table_chart:"):
         st.switch_page("pages/data.py")
 
+st.page_link(
+    "pages/learn.py",
+    label="New to this, or teaching it? Seven short lessons explain each idea.",
+    icon=":material/school:",
+)
+
 st.subheader("From data to an answer", anchor=False)
 STEPS = {
     "data": "Load a table, and see how its labels relate.",

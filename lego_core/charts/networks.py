@@ -15,6 +15,10 @@ from lego_core.charts.style import BLUE, FAINT, GREY, ORANGE, TEAL, VIOLET, as_t
 from lego_core.networks.comparison import Comparison
 from lego_core.networks.network import Network, Pair
 
+READING = (
+    "A line joins two labels that depend on each other directly. It is an arrow only where the data fixes "
+    "its direction, and even then it does not show a cause. A hollow label is constant on these rows."
+)
 _CROWDED = 20  # beyond this many labels, their names point outwards
 _BUSY_OVERLAY = 30  # beyond this many edits, v-structures show only when asked for in the legend
 _STILL_OPAQUE = {"marker": {"opacity": 1}}

@@ -6,6 +6,11 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
+from lego_core.mining.result import Subgroup
+from lego_core.networks.comparison import Comparison
+
+_TURNS_NAMED = 3
+
 
 def label_frequencies(Y: pd.DataFrame, mask: np.ndarray) -> pd.DataFrame:
     return pd.DataFrame({"inside": Y[mask].mean(), "outside": Y[~mask].mean()})
@@ -29,3 +34,22 @@ class Association:
         ratio = cells[0, 0] * cells[1, 1] / (cells[0, 1] * cells[1, 0])
         spread = np.exp(ndtri(0.975) * np.sqrt((1 / cells).sum()))
         return float(ratio), float(ratio / spread), float(ratio * spread)
+
+    @property
+    def sign(self) -> int:
+        """1 if the labels clearly go together, -1 if they clearly avoid each other, else 0."""
+        _, low, high = self.odds_ratio or (1, 1, 1)
+        return (low > 1) - (high < 1)
+
+
+def change_sentence(Y: pd.DataFrame, subgroup: Subgroup) -> str:
+    """What changed in the network, and which links turn around, which no drawing of it shows."""
+    comparison = Comparison(subgroup.learner.global_network, subgroup.network)
+    inside, outside = Y[subgroup.mask], Y[~subgroup.mask]
+    turned = []
+    for one, other in comparison.kept + comparison.gained:
+        sign = Association.between(inside, one, other).sign
+        if sign and Association.between(outside, one, other).sign == -sign:
+            here, elsewhere = ("go together", "avoid each other")[::sign]
+            turned.append(f"Here {one} and {other} {here}, while elsewhere they {elsewhere}.")
+    return " ".join([*turned[:_TURNS_NAMED], comparison.sentence()])

@@ -59,9 +59,9 @@ def refine(
         for code in range(sizes[a]):
             ends[code], position = position, position + ends[code]
         for row in rows:
-            code = np.uint32(column[np.uint64(row)])
-            ordered[np.uint64(offset + ends[code])] = row
-            ends[code] += 1
+            own = np.uint32(column[np.uint64(row)])
+            ordered[np.uint64(offset + ends[own])] = row
+            ends[own] += 1
         for i in range(n):
             keys[i + 1] = keys[i] + row_keys[np.uint32(ordered[np.uint64(offset + i)])]
 

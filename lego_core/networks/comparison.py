@@ -72,7 +72,7 @@ class Comparison:
     def sentence(self) -> str:
         """What changed, in plain words."""
         if not self.edits:
-            return "The labels depend on each other in the same way here as in all rows."
+            return "The same labels are linked here as in all rows, though a link may differ in strength."
         parts = [
             f"{_counted(pairs, noun)} {verb}{'s' if len(pairs) == 1 else ''} ({_named(pairs)})"
             for pairs, noun, verb in (

@@ -90,7 +90,7 @@ def _optimise(H: Array, live: int, best: Array, total: Array, parents: Array) ->
 @_inlined
 def _slot_of(key: int, slots: Array, groups: Array) -> int:
     """Open addressing: the slot that holds the group with this key, or the free one where it belongs."""
-    slot = np.int64((np.uint64(key) * _GOLDEN) >> np.uint64(64 - lowest_bit(len(slots))))
+    slot: Any = np.int64((np.uint64(key) * _GOLDEN) >> np.uint64(64 - lowest_bit(len(slots))))
     while slots[_at(slot)] >= 0 and groups[_at(slots[_at(slot)]), 0] != key:
         slot = (slot + 1) & (len(slots) - 1)
     return slot
@@ -111,7 +111,7 @@ def _scan(
     for u in range(len(sets)):
         labels = sets[u]
         slot = _slot_of(labels & parents, slots, groups)
-        group = np.int64(slots[_at(slot)])
+        group: Any = np.int64(slots[_at(slot)])
         if group < 0:
             group = slots[slot] = used
             groups[group, 0], groups[group, 1], groups[group, 2], groups[group, 3] = (
@@ -168,7 +168,7 @@ def _scan(
 
     for group in range(used):
         slots[_at(groups[group, 1])] = -1
-    good = 0
+    good: Any = 0
     for y in range(len(gains)):
         gains[_at(x), _at(y)] += (unsplit if others >> y & 1 else 0) - score
         good |= np.int64(gains[_at(x), _at(y)] > TOLERANCE) << y

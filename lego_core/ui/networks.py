@@ -5,16 +5,11 @@ from collections.abc import Callable
 import plotly.graph_objects as go
 import streamlit as st
 
-from lego_core.charts.networks import network_figure
+from lego_core.charts.networks import READING, network_figure
 from lego_core.data.dataset import Dataset
 from lego_core.networks.learning import learn_network
 from lego_core.networks.network import Network
 from lego_core.ui.display import show_chart
-
-READING = (
-    "A line joins two labels that depend on each other directly. It is an arrow only where the data fixes "
-    "its direction, and even then it does not show a cause. A hollow label is constant on these rows."
-)
 
 
 def show_network(

@@ -30,7 +30,6 @@ def show_editor(X: pd.DataFrame, description: Description) -> None:
         X.columns,
         None,
         placeholder="Add a condition on…",
-        label_visibility="collapsed",
         width=320,
         **_mirror("new-condition", None, add),
     )
@@ -38,12 +37,16 @@ def show_editor(X: pd.DataFrame, description: Description) -> None:
 
 def _mirror(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, Any]:
     st.session_state[key] = value
-    return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
+    return {
+        "key": key,
+        "label_visibility": "collapsed",
+        "on_change": lambda: on_change(st.session_state[key]),
+    }
 
 
 def _show_condition(X: pd.DataFrame, condition: Condition, key: str, put: Callable[..., None]) -> None:
     column = X[condition.attribute]
-    key, hidden = f"{key}-{condition.attribute}", {"label_visibility": "collapsed"}
+    key = f"{key}-{condition.attribute}"
 
     def set_operator(operator: str) -> None:
         put(
@@ -56,26 +59,24 @@ def _show_condition(X: pd.DataFrame, condition: Condition, key: str, put: Callab
     attribute.selectbox(
         "Attribute",
         X.columns,
-        **hidden,
         **_mirror(f"{key}-attribute", condition.attribute, lambda name: put(new_condition(X[name]))),
     )
     operators = dict.fromkeys([*operators_for(column), condition.operator])
     operator.selectbox(
-        "Operator", list(operators), **hidden, **_mirror(f"{key}-operator", condition.operator, set_operator)
+        "Operator", list(operators), **_mirror(f"{key}-operator", condition.operator, set_operator)
     )
     if condition.value is not None:
         values = values_for(column)
         options = sorted(
             {condition.value, *(v for v in values if isinstance(v, str) == isinstance(condition.value, str))}
         )
-        widget = (
+        widget: Any = (
             value.selectbox if isinstance(condition.value, str) or len(options) < 2 else value.select_slider
         )
         widget(
             "Value",
             options,
             format_func=lambda option: replace(condition, value=option).printed_value,
-            **hidden,
             **_mirror(f"{key}-value", condition.value, lambda new: put(replace(condition, value=new))),
         )
     with buttons.container(horizontal=True, horizontal_alignment="right"):

@@ -6,7 +6,7 @@ from scipy.stats.contingency import odds_ratio
 
 import lego_core as lego
 from lego_core.data.teaching.tidepools import tidepools
-from lego_core.mining.evidence import Association
+from lego_core.mining.evidence import Association, change_sentence
 from tests.mining.twins import mixed_table
 
 
@@ -48,3 +48,15 @@ def test_a_rule_without_rows_is_refused():
     result = lego.mine(*mixed_table(0))
     with pytest.raises(lego.LegoError, match="No row"):
         result.evaluate(lego.Description((lego.Condition("ties", ">", 99),)))
+
+
+def test_the_sentence_names_a_link_that_turns_around():
+    random = np.random.default_rng(0)
+    X = pd.DataFrame({"inside": np.arange(800) < 200})
+    a = random.random(800) < 0.5
+    Y = pd.DataFrame({"a": a, "b": a ^ X["inside"] ^ (random.random(800) < 0.1)}).astype(int)
+    subgroup = lego.mine(X, Y).evaluate(lego.Description((lego.Condition("inside", "=", True),)))
+    assert subgroup.edits == 0
+    assert change_sentence(Y, subgroup).startswith(
+        "Here a and b avoid each other, while elsewhere they go together."
+    )

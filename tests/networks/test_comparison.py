@@ -45,7 +45,7 @@ def test_the_sentence_names_what_changed():
         "Here 1 link disappears (b – c), 1 new link appears (c – d) and 1 v-structure disappears (a – b); "
         "1 link stays."
     )
-    assert "same way" in Comparison(before, before).sentence()
+    assert "same labels are linked" in Comparison(before, before).sentence()
 
 
 def test_a_cycle_is_refused():

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from lego_core.data.dataset import Dataset
+from lego_core.data.teaching.dice import Dice
 
 ABOUT = (
     "Which of eight species live in each of 1,600 tide pools. Sea stars keep mussels and urchins down, "
@@ -18,26 +19,22 @@ def planted(X: pd.DataFrame) -> np.ndarray:
 
 
 def tidepools(seed: int = 11, rows: int = 1600) -> Dataset:
-    random = np.random.RandomState(seed)  # its stream is frozen, so every installation gets the same rows
-
-    def one_of(shares: dict[str, float]) -> pd.Categorical:
-        return pd.Categorical(random.choice(list(shares), rows, p=list(shares.values())), list(shares))
-
+    dice = Dice(seed, rows)
+    random = dice.random
     X = pd.DataFrame(
         {
-            "wave exposure": one_of({"sheltered": 0.42, "moderate": 0.3, "exposed": 0.28}),
+            "wave exposure": dice.one_of({"sheltered": 0.42, "moderate": 0.3, "exposed": 0.28}),
             "depth (cm)": 5.0 * random.randint(1, 17, rows),
-            "substrate": one_of({"bedrock": 0.45, "boulders": 0.3, "sand": 0.25}),
+            "substrate": dice.one_of({"bedrock": 0.45, "boulders": 0.3, "sand": 0.25}),
             "area (m²)": np.round(0.2 + random.gamma(2, 1.5, rows), 1),
             "salinity (‰)": np.round(random.normal(33, 1.5, rows), 1),
-            "season": one_of(dict.fromkeys(["spring", "summer", "autumn", "winter"], 0.25)),
+            "season": dice.one_of(dict.fromkeys(["spring", "summer", "autumn", "winter"], 0.25)),
         }
     )
     broken = planted(X)
 
     def present(usually: np.ndarray | float, where_broken: np.ndarray | float | None = None) -> np.ndarray:
-        chance = usually if where_broken is None else np.where(broken, where_broken, usually)
-        return random.random_sample(rows) < chance
+        return dice.happens(usually if where_broken is None else np.where(broken, where_broken, usually))
 
     star = present(np.where(X["salinity (‰)"] > 33, 0.75, 0.25))
     mussel = present(np.where(star, 0.18, 0.82), 0.5)

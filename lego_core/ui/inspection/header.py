@@ -8,11 +8,11 @@ import streamlit as st
 from lego_core.data.dataset import Dataset
 from lego_core.errors import LegoError
 from lego_core.mining.description import Description
+from lego_core.mining.evidence import change_sentence
 from lego_core.mining.noise import ALPHA
 from lego_core.mining.notes import Note, load_notes, update_note
 from lego_core.mining.result import MiningResult, Subgroup
 from lego_core.mining.settings import QUALITIES
-from lego_core.networks.comparison import Comparison
 from lego_core.ui import address
 from lego_core.ui.text import plain
 
@@ -82,7 +82,7 @@ def show_star_and_note(dataset: Dataset, description: Description) -> None:
     )
 
 
-def show_summary(result: MiningResult, subgroup: Subgroup, edited: bool) -> None:
+def show_summary(dataset: Dataset, result: MiningResult, subgroup: Subgroup, edited: bool) -> None:
     if edited:
         p_value, meaning = (
             "none",
@@ -105,4 +105,4 @@ def show_summary(result: MiningResult, subgroup: Subgroup, edited: bool) -> None
             help=f"{QUALITIES[result.settings.quality]}. The Quality tab shows how it comes about.",
         )
         st.metric("p-value", p_value, help=meaning)
-    st.markdown(plain(Comparison(result.global_network, subgroup.network).sentence()))
+    st.markdown(plain(change_sentence(dataset.Y, subgroup)))

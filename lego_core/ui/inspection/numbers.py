@@ -1,5 +1,7 @@
 """The numbers behind the networks: a link's counts, a label's table, the quality, and what-if queries."""
 
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
@@ -135,7 +137,8 @@ def show_quality(Y: pd.DataFrame, result: MiningResult, subgroup: Subgroup) -> N
 
 
 def show_what_if(Y: pd.DataFrame, result: MiningResult, subgroup: Subgroup, key: str) -> None:
-    labels, kept = list(result.learner.labels), {"persist_state": "page"}
+    labels = list(result.learner.labels)
+    kept: dict[str, Any] = {"persist_state": "page"}
     left, right = st.columns([2, 3], gap="large")
     with left:
         st.markdown("Fix some labels, and see what each network then expects of the others.")

@@ -4,13 +4,13 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from lego_core.charts.networks import network_figure, overlay_figure, stability_figure
+from lego_core.charts.networks import READING, network_figure, overlay_figure, stability_figure
 from lego_core.mining.result import MiningResult, Subgroup
 from lego_core.mining.stability import RESAMPLES, link_stability
 from lego_core.networks.comparison import Comparison
 from lego_core.ui.display import show_table
 from lego_core.ui.inspection import numbers
-from lego_core.ui.networks import READING, show_network
+from lego_core.ui.networks import show_network
 from lego_core.ui.text import plain
 
 _V_STRUCTURE = (
