@@ -168,6 +168,6 @@ def decision_figure(predicted: pd.DataFrame, truth: Mapping[str, float]) -> go.F
     return _outline(figure, (truth[across], predicted.columns[-1]), (truth[up], predicted.index[-1]))
 
 
-def with_band(figure: go.Figure, low: float, high: float, name: str) -> go.Figure:
+def with_band(figure: go.Figure, limits: tuple[float, float], name: str) -> go.Figure:
     band = {"fillcolor": FAINT, "line_width": 0, "opacity": 1, "layer": "below"}
-    return figure.add_hrect(low, high, name=as_text(name), showlegend=True, **band)
+    return figure.add_hrect(*limits, name=as_text(name), showlegend=True, **band)

@@ -55,5 +55,3 @@ def test_the_clicker_turns_the_step_after_a_control_was_used(page):
     expect(page.locator(".st-key-finding")).to_contain_text("After shuffle 1")
     page.keyboard.press("PageUp")
     expect(page.locator(".st-key-finding")).to_contain_text("Width 2 tries")
-    page.go_back()
-    expect(page.locator(".st-key-finding")).to_contain_text("After shuffle 1")

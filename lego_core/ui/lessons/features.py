@@ -29,7 +29,9 @@ def _fits(selector: str, size: int) -> dict[tuple[str, str], features.Fit]:
     return features.fit_all(_TRAINING, _descriptions(selector, size))
 
 
-_leak = st.cache_resource(leakage.measure_leak, show_spinner="Cross-validating…")
+@st.cache_resource(show_spinner="Cross-validating…")
+def _leak(rows: int) -> leakage.Leak:
+    return leakage.measure_leak(rows)
 
 
 def _show_table(stage: Stage) -> str:
@@ -68,7 +70,7 @@ def _show_leak(stage: Stage) -> str:
     selector = stage.choose("Descriptions are picked", _SELECTORS, "leaking")
     leak = _leak(stage.choose("Rows", ROWS, "rows", default="120", width="stretch"))
     accuracy = leak.accuracy.loc[[selector]].rename(index=lambda name: f"Picked {_SELECTORS[name]}")
-    figure = with_band(grouped_bars(accuracy, "Reported accuracy", 1), *leak.luck, "what guessing reaches")
+    figure = with_band(grouped_bars(accuracy, "Reported accuracy", 1), leak.luck, "what guessing reaches")
     alt = "Cross-validated accuracy with the mining inside the folds and outside them"
     stage.chart(figure.update_yaxes(range=[0, 0.75]), "leak", alt)
     return leakage.finding(leak, selector)

@@ -60,8 +60,7 @@ def _show_contents(unknown: bool) -> None:
         with place.container(border=True, height="stretch", gap="xsmall"):
             st.markdown(f"**{number}\\. {lesson.title}**  \n{lesson.summary}")
             st.space("stretch")
-            kind = "primary" if number == 1 else "secondary"
-            st.button(f"Open lesson {number}", on_click=_go, args=(name,), type=kind)  # type: ignore[arg-type]
+            st.button(f"Open lesson {number}", on_click=_go, args=(name,))
     places[-1].container(border=True, height="stretch").markdown(
         "**In class**  \nGo full screen: the type grows with the window. Page Down and Page Up, or a "
         "presenter's clicker, turn the steps."
@@ -92,6 +91,6 @@ def _show_navigation(name: str, number: int, steps: int) -> None:
     previous = (name, number - 1) if number > 1 else (around[place - 1], 0)
     following = (name, number + 1) if number < steps else (around[place + 1], 1)
     st.button("All lessons", on_click=_go, type="tertiary", icon=":material/apps:")
-    st.button("Previous", on_click=_go, args=previous, shortcut="PageUp")
+    st.button("Previous", on_click=_go, args=previous, key="previous")
     st.markdown(f"Step {number} of {steps}", width="content")
-    st.button("Next", on_click=_go, args=following, shortcut="PageDown", type="primary")
+    st.button("Next", on_click=_go, args=following, key="next", type="primary")

@@ -12,7 +12,7 @@ from streamlit.delta_generator import DeltaGenerator
 from lego_core.charts.projection import enlarged
 from lego_core.ui.display import show_chart
 
-_STYLE, _MEASURE_WINDOW = (Path(__file__).with_name(name) for name in ("stage.css", "stage.js"))
+_STYLE, _SCRIPT = (Path(__file__).with_name(name) for name in ("stage.css", "stage.js"))
 # On a window of 1280 × 720, in pixels. Everything grows from there.
 _TYPE, _CHART_TYPE, _CHART_HEIGHT = 18, 1.3, 400
 
@@ -25,7 +25,7 @@ def fit_to_window() -> float:
     scale = min(max(reported, 0.8), 3.0) if isinstance(reported, int | float) else 1.0
     st.html(f"<style>html {{ font-size: {_TYPE * scale:.1f}px !important; }}</style>")
     st.html(_STYLE)
-    window = st.components.v2.component("window", js=_MEASURE_WINDOW.read_text(encoding="utf-8"))
+    window = st.components.v2.component("window", js=_SCRIPT.read_text(encoding="utf-8"))
     window(key="window", data=reported or scale, on_scale_change=lambda: None)
     return scale
 

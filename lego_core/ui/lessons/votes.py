@@ -91,7 +91,7 @@ def _show_threshold(stage: Stage) -> str:
     two_stage, at = sweep.drop(["BR", "CLR"]), threshold - threshold % 5
     figure = curve_figure(two_stage["queries"], two_stage[measure], at, ("Models asked for each row", title))
     for method in ("BR", "CLR"):
-        with_point(figure, *sweep.loc[method, ["queries", measure]], method)
+        with_point(figure, sweep["queries"][method], sweep[measure][method], method)
     stage.chart(figure, "threshold", f"{title} against the models asked, at each threshold")
     return votes.threshold_finding(sweep, at, measure)
 
