@@ -1,6 +1,7 @@
 """Loading speed beside pandas and liac-arff, and the memory that sparse data takes."""
 
 import argparse
+import os
 import subprocess
 import sys
 import tempfile
@@ -17,6 +18,10 @@ import psutil
 import lego_core as lego
 from lego_core.data.writers import to_arff
 
+PEERS = {
+    ".csv": ("pandas.read_csv", pd.read_csv, 1.5),
+    ".arff": ("liac-arff", lambda path: arff.loads(path.read_text(encoding="utf-8")), 0.5),
+}
 SPARSE_JOB = """
 import sys, lego_core as lego
 data = lego.load(sys.argv[1])
@@ -87,23 +92,29 @@ def main() -> None:
     options = parser.parse_args()
     timed = partial(best_of, repeats=3, clock=time.process_time if options.cpu else time.perf_counter)
     made = tables(0.1 if options.quick else 1)
-    print("| File | Rows | Columns | `lego_core.load` | Peer | Its time | Ours ÷ peer's | Target |")
+    print(
+        "| File | Rows | Attributes + labels | `lego_core.load` | Peer | Its time | Ours ÷ peer's | Target |"
+    )
     print("|---|--:|--:|--:|---|--:|--:|--:|")
+
+    def compare(path: Path, labels: list[str] | None = None) -> None:
+        peer, read, target = PEERS[path.suffix]
+        ours, theirs = timed(partial(lego.load, path, labels)), timed(partial(read, path))
+        size = lego.load(path, labels).summary
+        print(
+            f"| {path.name} | {size['rows']:,} | {size['attributes']:,} + {size['labels']} | {ours:.3f} s "
+            f"| {peer} | {theirs:.3f} s | {ours / theirs:.2f} | ≤ {target} |"
+        )
+
+    for name in ("emotions", "yeast", "cal500"):
+        if (published := Path(os.environ.get("LEGO_DATA_DIR", ""), name, f"{name}.arff")).is_file():
+            compare(published)
     with tempfile.TemporaryDirectory() as folder:
         for name, (X, Y) in made.items():
-            csv, dense = Path(folder, f"{name}.csv"), Path(folder, f"{name}.arff")
-            X.join(Y).to_csv(csv, index=False)
-            dense.write_text(to_arff(X, Y, name), encoding="utf-8")
-            peers = (
-                (csv, "pandas.read_csv", pd.read_csv, 1.5),
-                (dense, "liac-arff", lambda path: arff.loads(path.read_text(encoding="utf-8")), 0.5),
-            )
-            for path, peer, read, target in peers:
-                ours, theirs = timed(partial(lego.load, path, list(Y))), timed(partial(read, path))
-                print(
-                    f"| {path.name} | {len(X):,} | {X.shape[1] + Y.shape[1]} | {ours:.3f} s | {peer} "
-                    f"| {theirs:.3f} s | {ours / theirs:.2f} | ≤ {target} |"
-                )
+            X.join(Y).to_csv(csv := Path(folder, f"{name}.csv"), index=False)
+            compare(csv, list(Y))
+            (dense := Path(folder, f"{name}.arff")).write_text(to_arff(X, Y, name), encoding="utf-8")
+            compare(dense)
         X, Y = made["binary"]
         write_sparse(sparse := Path(folder, "sparse.arff"), X, Y)
         print(f"\n| Sparse ARFF, {len(X):,} × 500 with 22 labels | Peak memory | Target |\n|---|--:|--:|")

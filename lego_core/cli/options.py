@@ -1,21 +1,37 @@
-"""The DATA argument and the reading options, which every command that reads data shares."""
+"""What commands share: the DATA argument, the reading and mining options, and the check of --out."""
 
 import csv
 import functools
 import inspect
 from collections.abc import Callable
 from dataclasses import Field, fields
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from lego_core.data.options import ReadOptions, flag
+from lego_core.errors import LegoError
+from lego_core.mining.settings import QUALITIES, MiningSettings
 
 if TYPE_CHECKING:
     from lego_core.data.dataset import Dataset
 
 DATA_HELP = "A file, a built-in name such as tidepools or emotions, or the name of an imported dataset."
 Data = Annotated[str, typer.Argument(metavar="DATA", help=DATA_HELP, show_default=False)]
+Command = Callable[..., None]
+_MINING = (
+    ("quality", str, f"The measure: {', '.join(QUALITIES)}."),
+    ("width", int, "Descriptions refined at each level."),
+    ("depth", int, "The most conditions in a description."),
+    ("min_coverage", float, "The smallest share of the rows."),
+    ("max_coverage", float, "The largest share of the rows."),
+    ("bins", int, "Equally full parts to cut a number into."),
+    ("keep", int, "The best descriptions that are kept."),
+    ("optimal", bool, "Optimal subgroup networks, up to 14 labels."),
+    ("diverse", bool, "A beam without near-duplicates."),
+    ("span", list[str], "A label for the networks to span; repeat it for each."),
+)
 
 
 def _parameter(option: Field) -> inspect.Parameter:
@@ -34,24 +50,61 @@ def _parameter(option: Field) -> inspect.Parameter:
     )
 
 
-def reads_data(command: Callable[..., None]) -> Callable[..., None]:
-    """Turn a command's parameter `reading: ReadOptions` into one flag for each reading option."""
+def _with_flags(
+    command: Command, name: str, flags: list[inspect.Parameter], combine: Callable[[dict[str, Any]], Any]
+) -> Command:
+    """Replace the command's parameter `name` by flags, whose values `combine` turns into its argument."""
 
     @functools.wraps(command)
-    def with_options(**arguments: Any) -> None:
-        given = {option.name: arguments.pop(option.name) for option in fields(ReadOptions)}
-        for option in fields(ReadOptions):
-            if option.default == () and given[option.name] is not None:
-                # As a CSV row, so that a name with a comma can be given in double quotes.
-                row = next(csv.reader([" ".join(given[option.name].splitlines())], skipinitialspace=True))
-                given[option.name] = [name.strip() for name in row if name.strip()]
-        command(**arguments, reading=ReadOptions(**given))
+    def with_flags(**arguments: Any) -> None:
+        combined = combine({parameter.name: arguments.pop(parameter.name) for parameter in flags})
+        command(**arguments, **{name: combined})
 
     own = inspect.signature(command, eval_str=True).parameters.values()
-    parameters = [*(p for p in own if p.name != "reading"), *map(_parameter, fields(ReadOptions))]
-    with_options.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    with_options.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    return with_options
+    parameters = [*(parameter for parameter in own if parameter.name != name), *flags]
+    with_flags.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    with_flags.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return with_flags
+
+
+def _read_options(given: dict[str, Any]) -> ReadOptions:
+    for option in fields(ReadOptions):
+        if option.default == () and given[option.name] is not None:
+            # As a CSV row, so that a name with a comma can be given in double quotes.
+            row = next(csv.reader([" ".join(given[option.name].splitlines())], skipinitialspace=True))
+            given[option.name] = [name.strip() for name in row if name.strip()]
+    return ReadOptions(**given)
+
+
+def reads_data(command: Command) -> Command:
+    """Turn a command's parameter `reading: ReadOptions` into one flag for each reading option."""
+    return _with_flags(command, "reading", list(map(_parameter, fields(ReadOptions))), _read_options)
+
+
+def mines(command: Command) -> Command:
+    """Turn a command's parameter `mining` into flags. It gets those given, as fields of `MiningSettings`."""
+
+    def parameter(name: str, kind: Any, text: str) -> inspect.Parameter:
+        default = getattr(MiningSettings, name, None)
+        info = typer.Option(flag(name), help=text, show_default=str(default or ""), rich_help_panel="Mining")
+        return inspect.Parameter(
+            name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[kind | None, info]
+        )
+
+    def given(values: dict[str, Any]) -> dict[str, Any]:
+        values["labels"] = values.pop("span") or None  # --labels names the file's label columns
+        return {name: value for name, value in values.items() if value is not None}
+
+    return _with_flags(command, "mining", [parameter(*option) for option in _MINING], given)
+
+
+def check_out(out: Path, *inputs: object) -> None:
+    """Before the work, and so that a slip of the hand cannot overwrite what was read."""
+    if out.is_dir():
+        raise LegoError(f"{out} is a folder. Give --out the name of a file.")
+    paths = [Path(str(source)).expanduser() for source in inputs if source]
+    if out.exists() and any(path.exists() and out.samefile(path) for path in paths):
+        raise LegoError(f"{out} is read by this command, and would be lost. Give --out another name.")
 
 
 def load_dataset(data: str, reading: ReadOptions) -> "Dataset":

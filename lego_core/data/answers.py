@@ -64,6 +64,12 @@ def read_answers(column: Column) -> Answers:
     values = column.typed.values
     if isinstance(values, np.ndarray) and values.dtype == np.int8:
         return Answers(values)
+    if (
+        isinstance(cells := column.cells, pd.Categorical)
+        and cells.categories.tolist() == ["0", "1"]
+        and not column.options.missing
+    ):
+        return Answers(np.where(cells.codes < 0, np.int8(UNKNOWN), cells.codes))
     words = column.words
     texts = words.texts[:_MOST_SPELLINGS].to_pylist()
     meanings = np.full(len(words.texts), OTHER, np.int8)

@@ -50,9 +50,12 @@ def read_arff(file: File) -> Table:
 
 def _plain_rows(header: Header, body: str) -> tuple[list[Values], np.ndarray] | None:
     """Rows that are also plain CSV, at a CSV reader's speed. Any doubt is left to `_any_rows`."""
-    rows = body.strip("\n")
-    if any(sign in rows for sign in '{%\\"'):
+    lines = [(number, line) for number, line in enumerate(body.split("\n")) if line[:1] not in ("", "%")]
+    rows = "\n".join(line for _, line in lines)
+    if any(sign in rows for sign in '{%\\"') or any(a.kind == "string" for a in header.attributes):
         return None
+    if ", " in rows[:10_000] and "'" not in rows:
+        rows = rows.replace(", ", ",")
     types = {
         str(position): pa.float64() if attribute.kind == "numeric" else pa.string()
         for position, attribute in enumerate(header.attributes)
@@ -69,7 +72,7 @@ def _plain_rows(header: Header, body: str) -> tuple[list[Values], np.ndarray] | 
                 quoted_strings_can_be_null=False,
             ),
         )
-        if len(parsed) != rows.count("\n") + 1 or any(a.kind == "string" for a in header.attributes):
+        if len(parsed) != len(lines):
             return None
         columns = [
             _finish(attribute, _convert(attribute, column.combine_chunks()))
@@ -77,7 +80,7 @@ def _plain_rows(header: Header, body: str) -> tuple[list[Values], np.ndarray] | 
         ]
     except (pa.ArrowInvalid, _BadValue):
         return None
-    return columns, header.lines + 1 + len(body) - len(body.lstrip("\n")) + np.arange(len(parsed))
+    return columns, np.array([number for number, _ in lines]) + header.lines + 1
 
 
 def _split_rows(name: str, header: Header, body: str) -> Iterator[tuple[int, list[str], bool]]:

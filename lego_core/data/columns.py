@@ -18,6 +18,7 @@ from lego_core.data.table import Cells, Table, Values, compact, counted, listed,
 
 _SAMPLE = 200
 _FEW = 12
+_DAYS = (40_000, 48_000)  # how a spreadsheet counts the dates from 2009 to 2031
 _BAND = re.compile(
     r"[<>≤≥]=? ?\d+|\d+ ?(\+|or more|or less)|\d+ ?(-|–|to) ?\d+|(over|under|more than) \d+", re.I
 )
@@ -57,6 +58,12 @@ class Column:
         cells, wanted, missing = self.cells, self.wanted, self.options.missing
         if wanted == "nominal" or (wanted is None and isinstance(cells, pd.Categorical)):
             return Typed("nominal")
+        if wanted == "date":
+            found = Column(self.table, self.name, self.options).typed
+            if found.kind == "numeric" and not found.problem:
+                counted_days = dates.from_numbers(np.asarray(found.values, float))
+                if counted_days is not None:
+                    return Typed("date", counted_days)
         if isinstance(cells, np.ndarray):
             kind: Kind = "date" if cells.dtype.kind == "M" else "numeric"
             if wanted in (None, kind):
@@ -101,6 +108,12 @@ class Column:
             place = self.table.place(int(endless.argmax()))
             typed.problem = (
                 f"Column {quoted(self.name)} is infinite in {place}. Give a number, or leave it empty."
+            )
+        if len(values) > 5 and all(
+            ((part > _DAYS[0]) & (part < _DAYS[1])).all() for part in (values[:1], values)
+        ):
+            typed.note = (
+                typed.note or "these could be a spreadsheet's dates; if so, make it a date column (--dates)"
             )
         typed.values = compact(values)
         return typed

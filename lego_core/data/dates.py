@@ -68,6 +68,17 @@ def _as_iso(text: str, order: str) -> str | None:
     return f"{year:04}-{month:02}-{int(parts.get('day', 1)):02}T{time}" if month else None
 
 
+def from_numbers(numbers: np.ndarray) -> np.ndarray | None:
+    """Dates, if the numbers are all a spreadsheet's day counts or all written like 20240131."""
+    known = numbers[~np.isnan(numbers)]
+    if ((known > 366) & (known < 80_000)).all():
+        seconds = pd.to_timedelta((numbers * 86_400).round(), unit="s")
+        return (pd.Timestamp("1899-12-30") + seconds).to_numpy("datetime64[us]")
+    texts = pd.Series([f"{number:.0f}" if 1e7 < number < 1e8 else "" for number in numbers])
+    dates = pd.to_datetime(texts, format="%Y%m%d", errors="coerce")
+    return dates.to_numpy("datetime64[us]") if dates.count() == len(known) else None
+
+
 def is_date(text: str) -> bool:
     return len(text) < 60 and any(_as_iso(text, order) for order in ORDERS)
 

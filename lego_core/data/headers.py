@@ -105,8 +105,8 @@ def count_explaining_rows(rows: Sequence[Sequence[str]]) -> int:
     def explains(cells: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
         unlike, alike = _votes(cells, below)
         recurs = any(cell and cell in column for cell, *column in zip(cells, *below, strict=True))
-        are_dashes = set(cells) <= {"-", ""} and filled(cells) > 2
-        return are_dashes or (not alike and not recurs and (unlike > 1 or unlike == filled(cells)))
+        only_units = unlike + cells.count("-") == filled(cells) and (unlike > 0 or filled(cells) > 2)
+        return not alike and not recurs and (unlike > 1 or only_units)
 
     return next(
         (n for n in (2, 1) if len(rows) > n + 1 and all(explains(row, rows[n:]) for row in rows[:n])), 0

@@ -92,9 +92,10 @@ def show_import() -> str | None:
         st.subheader("Columns", anchor=False)
         _show_columns(draft, reading)
         _show_first_lines(draft, expanded=False)
-        show_notices(reading.notices)
     with summary:
-        return _confirm(reading.dataset) if reading.dataset else None
+        imported = _confirm(reading.dataset) if reading.dataset else None
+        show_notices(reading.notices)
+    return imported
 
 
 def _choose_files() -> Draft | None:

@@ -85,3 +85,9 @@ def test_labels_that_were_not_chosen_do_not_become_attributes(tmp_path):
 )
 def test_bad_rows_name_their_line(tmp_path, row, part):
     assert_refused(arff(tmp_path, "numeric", "1,0,1", "", row), "r.arff, line 8", part)
+
+
+def test_comments_and_spaces_leave_line_numbers_right(tmp_path):
+    dataset = lego.load(arff(tmp_path, "numeric", "% first", "5, 1, 0", "", "6, ?, 1", "7, 0, 1", "%"))
+    assert dataset.X.v.tolist() == [5, 7]
+    assert noted(dataset, "row 2 (line 9)")

@@ -119,3 +119,10 @@ def test_declared_missing_values(tmp_path):
         table(tmp_path, x=["4", "-99", "5"], y=["red", "blue", "skip"]), missing=["-99", "skip"]
     )
     assert dataset.X[["x", "y"]].head(3).isna().to_numpy().tolist() == [[0, 0], [1, 0], [0, 1]]
+
+
+@pytest.mark.parametrize("cells", [["45322", "45323", "45324"], ["20240131", "20240201", "20240202"]])
+def test_numbers_become_dates_on_request(tmp_path, cells):
+    path = table(tmp_path, x=cells)
+    assert lego.load(path, dates="x").X.x.tolist()[:3] == list(pd.date_range("2024-01-31", periods=3))
+    assert noted(lego.load(path), "--dates") == (cells[0] == "45322")

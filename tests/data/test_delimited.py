@@ -32,6 +32,7 @@ SAME_TABLE = {
     "comments": "# made up\n" + CLEAN.replace("\n5,", "\n# second day\n5,"),
     "group names": "Person,,,,Transport,,\n" + CLEAN,
     "repeated group names": "Person,Person,Person,Person,Mode,Mode,Mode\n" + CLEAN,
+    "units among dashes": f"{HEADER}\n-,,-,%,-,-,-\n{BODY}",
     "units": f"{HEADER}\n,,years,EUR,,,\n{BODY}",
     "two rows of wording": f"{HEADER}\nWho?,Where?,How "
     f"old?,Pay?,Bus?,Bike?,Train?\nq1,q2,q3,q4,q5,q6,q7\n{BODY}",
