@@ -10,7 +10,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin, clone
 from sklearn.utils.validation import check_is_fitted
 
 from lego_core.classifiers import make_method
-from lego_core.data.frames import as_attributes, as_tables
+from lego_core.data.frames import as_tables, training_columns
 from lego_core.errors import LegoError
 from lego_core.mining.description import Description, covers
 from lego_core.mining.search import mine
@@ -112,17 +112,8 @@ class LegoFeatures(TransformerMixin, BaseEstimator):
         return np.array(originals + _description_names(self.feature_names_in_, self.descriptions_), object)
 
     def _known_columns(self, X: Any) -> pd.DataFrame:
-        """The training columns: by name from a DataFrame, by position from an array."""
         check_is_fitted(self)
-        frame, names = as_attributes(X), list(self.feature_names_in_)
-        if not isinstance(X, pd.DataFrame | pd.Series):
-            if frame.shape[1] != len(names):
-                raise LegoError(f"The model needs {len(names)} attributes, but got {frame.shape[1]}.")
-            return frame.set_axis(names, axis=1)
-        if missing := [name for name in names if name not in frame.columns]:
-            more = f" and {len(missing) - 10} more" if len(missing) > 10 else ""
-            raise LegoError(f"These attributes are missing: {', '.join(missing[:10])}{more}.")
-        return frame[names]
+        return training_columns(X, list(self.feature_names_in_))
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

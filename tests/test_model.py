@@ -53,7 +53,7 @@ def test_columns_are_matched_by_name_and_missing_ones_are_named(table):
     X, Y = table
     model = lego.LegoClassifier(mining=SMALL).fit(X, Y)
     assert (model.decision_function(X.iloc[:, ::-1].assign(extra=1)) == model.decision_function(X)).all()
-    with pytest.raises(lego.LegoError, match="missing: a2"):
+    with pytest.raises(lego.LegoError, match="the model needs: 'a2'"):
         model.predict(X.drop(columns="a2"))
     with pytest.raises(lego.LegoError, match="needs 5 attributes"):
         model.predict(np.zeros((2, 3)))

@@ -17,7 +17,7 @@ from lego_core.classifiers.learners.choice import choose_learner
 from lego_core.classifiers.registry import DEFAULT_LEARNER
 from lego_core.classifiers.space import Sample, Space, batches
 from lego_core.classifiers.training import TrainingSet, fit_models, single_threaded_algebra
-from lego_core.data.frames import as_attributes
+from lego_core.data.frames import training_columns
 from lego_core.errors import LegoError
 
 Answer = tuple[np.ndarray, np.ndarray, np.ndarray | int]  # label sets, scores, queries
@@ -89,20 +89,8 @@ class MultiLabelMethod(MultiOutputMixin, ClassifierMixin, BaseEstimator, ABC):
             yield part, Space(matrix[part], self.reference_)
 
     def _matched(self, X: Any) -> pd.DataFrame:
-        """The training attributes in their order: by name where both sides have names, else by position."""
         check_is_fitted(self, "classes_")
-        attributes, names = as_attributes(X), self.encoder_.names
-        if hasattr(self, "feature_names_in_") and hasattr(X, "columns"):
-            if missing := [name for name in names if name not in attributes.columns]:
-                more = f" and {len(missing) - 5} more" if len(missing) > 5 else ""
-                listed = ", ".join(map(repr, missing[:5]))
-                raise LegoError(f"The data lacks attributes that the model needs: {listed}{more}.")
-            return attributes[names]
-        if attributes.shape[1] != len(names):
-            raise LegoError(
-                f"The model needs {len(names)} attributes, but the data has {attributes.shape[1]}."
-            )
-        return attributes.set_axis(names, axis=1)
+        return training_columns(X, self.encoder_.names, by_name=hasattr(self, "feature_names_in_"))
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "classes_")

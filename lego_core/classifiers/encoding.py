@@ -1,11 +1,9 @@
 """Attributes of any kind as a matrix of finite numbers, learned from the training rows alone."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
-from lego_core.data.frames import as_numbers, kind_of
+from lego_core.data.frames import as_numbers, kind_of, nominal_codes
 from lego_core.errors import LegoError
 
 MOST_CATEGORIES = 100  # per attribute, so that a column of names cannot become a column per row
@@ -103,32 +101,21 @@ def _measurements(column: pd.Series, kind: str) -> np.ndarray:
     return as_numbers(column)
 
 
-def _category_name(value: Any) -> str:
-    """One name for 1, 1.0 and "1": a missing value is enough to turn a column of codes into floats."""
-    return str(int(value)) if isinstance(value, float | np.floating) and value.is_integer() else str(value)
-
-
-def _coded(column: pd.Series) -> tuple[np.ndarray, list[str]]:
-    """For each row the position of its category among the names, or −1 where it is missing."""
-    codes, values = pd.factorize(column.array)
-    return codes, [_category_name(value) for value in values.tolist()]
-
-
 def _kept_categories(column: pd.Series) -> list[str]:
     """Those that get a 0/1 column."""
-    codes, names = _coded(column)
-    counts = np.bincount(codes[codes >= 0])
+    codes, names = nominal_codes(column)
+    counts = np.bincount(codes)[1:]
     if len(names) > MOST_CATEGORIES:
         commonest = np.argsort(-counts, kind="stable")[:MOST_CATEGORIES]
         names = [names[code] for code in commonest if counts[code] > 1]
-    return sorted(set(names))
+    return sorted(names)
 
 
 def _indicators(column: pd.Series, categories: list[str], two_valued: bool) -> np.ndarray:
     """Shape (columns, rows). A missing or unknown category has no column to set, and is NaN if two-valued."""
-    codes, names = _coded(column)
+    codes, names = nominal_codes(column)
     places, other = {name: place for place, name in enumerate(categories)}, len(categories)
-    positions = np.array([*(places.get(name, other) for name in names), other])[codes]
+    positions = np.array([other, *(places.get(name, other) for name in names)])[codes]
     if two_valued:
         return np.array([[0, 1, np.nan]], dtype=np.float32)[:, positions]
     return positions == np.arange(len(categories))[:, None] if categories else np.zeros((1, len(column)))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from lego_core.cli.options import DATA_HELP, load_dataset, reads_data
+from lego_core.cli.options import DATA_HELP, load_dataset, mines, reads_data
 from lego_core.data.options import ReadOptions
 from lego_core.errors import LegoError
 
@@ -22,8 +22,8 @@ def _compare(text: str) -> Any:
     return typer.Option(help=text, metavar="A,B,…", rich_help_panel="What to compare")
 
 
-def _setting(text: str, panel: str = "What to compare") -> Any:
-    return typer.Option(help=text, rich_help_panel=panel)
+def _setting(text: str) -> Any:
+    return typer.Option(help=text, rich_help_panel="What to compare")
 
 
 def _given(**options: Any) -> dict[str, Any]:
@@ -35,8 +35,10 @@ def _names(values: list[str] | None, case: Any = str.lower) -> list[str] | None:
 
 
 @reads_data
+@mines
 def run(
     reading: ReadOptions,
+    mining: dict[str, Any],
     out: Annotated[Path, typer.Option(help="The run's folder.", metavar="DIR")],
     data: Annotated[list[str] | None, typer.Argument(metavar="DATA...", help=DATA_HELP)] = None,
     preset: Annotated[str | None, _setting("quick (the default) or thesis. Options below change it.")] = None,
@@ -58,13 +60,6 @@ def run(
     split: Annotated[str | None, _setting("stratified, random, or given: the dataset's own.")] = None,
     folds: Annotated[int | None, _setting("The number of folds.")] = None,
     seed: Annotated[int | None, _setting("For the folds, the random selector and the learners.")] = None,
-    quality: Annotated[str | None, _setting("weed, edit or shift.", "Mining")] = None,
-    width: Annotated[int | None, _setting("Descriptions refined at each level.", "Mining")] = None,
-    depth: Annotated[int | None, _setting("The most conditions in a description.", "Mining")] = None,
-    bins: Annotated[int | None, _setting("Equal-frequency bins of a numeric attribute.", "Mining")] = None,
-    min_coverage: Annotated[float | None, _setting("The smallest share of the rows.", "Mining")] = None,
-    max_coverage: Annotated[float | None, _setting("The largest share of the rows.", "Mining")] = None,
-    keep: Annotated[int | None, _setting("The descriptions to select from.", "Mining")] = None,
     title: Annotated[str, typer.Option(help="The run's name in the app.", show_default=False)] = "",
     jobs: Annotated[int | None, typer.Option(min=1, help="The cores to use; by default all.")] = None,
     scheduler: Annotated[
@@ -86,10 +81,9 @@ def run(
         raise LegoError(f"Name at least one dataset: there is no run to resume in {out}.")
     check_choice("preset", preset or "quick", PRESETS)
     base = PRESETS[preset or "quick"] if data or preset else Run(out).spec
-    search = _given(quality=quality, width=width, depth=depth, bins=bins, keep=keep)
     spec = replace(
         base,
-        mining=replace(base.mining, **search, **_given(min_coverage=min_coverage, max_coverage=max_coverage)),
+        mining=replace(base.mining, **mining),
         **_given(methods=_names(methods), learners=_names(learners), selectors=_names(selectors)),
         **_given(attributes=_names(attributes, str.upper), size=size, threshold=threshold),
         **_given(split=split, folds=folds, seed=seed),

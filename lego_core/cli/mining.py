@@ -2,36 +2,26 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from lego_core.cli.options import Data, load_dataset, reads_data
+from lego_core.cli.options import Data, check_out, load_dataset, mines, reads_data
 from lego_core.data.options import ReadOptions
-from lego_core.mining.settings import QUALITIES, MiningSettings
-
-_DEFAULT = MiningSettings()
+from lego_core.mining.settings import MiningSettings
 
 
 @reads_data
+@mines
 def mine(
     data: Data,
     reading: ReadOptions,
-    quality: Annotated[str, typer.Option(help=f"The measure: {', '.join(QUALITIES)}.")] = _DEFAULT.quality,
-    width: Annotated[int, typer.Option(help="Descriptions refined at each level.")] = _DEFAULT.width,
-    depth: Annotated[int, typer.Option(help="The most conditions in a description.")] = _DEFAULT.depth,
-    min_coverage: Annotated[float, typer.Option(help="Least share of the rows.")] = _DEFAULT.min_coverage,
-    max_coverage: Annotated[float, typer.Option(help="Greatest share of the rows.")] = _DEFAULT.max_coverage,
-    bins: Annotated[int, typer.Option(help="Equally full parts to cut a number into.")] = _DEFAULT.bins,
-    keep: Annotated[int, typer.Option(help="Descriptions kept.")] = _DEFAULT.keep,
-    optimal: Annotated[bool, typer.Option("--optimal", help="Optimal networks, up to 14 labels.")] = False,
-    diverse: Annotated[bool, typer.Option("--diverse", help="Use a cover-based diverse beam.")] = False,
-    span: Annotated[list[str] | None, typer.Option(help="A label for the networks; repeat for each.")] = None,
+    mining: dict[str, Any],
     permutations: Annotated[int, typer.Option(help="Shuffles for the noise test, such as 99.")] = 0,
     seed: Annotated[int, typer.Option(min=0, help="Seeds the shuffles.")] = 0,
     top: Annotated[int, typer.Option(min=0, help="Distinct findings to print.")] = 10,
     out: Annotated[
-        Path | None, typer.Option(dir_okay=False, help="Write all descriptions to this CSV.")
+        Path | None, typer.Option(metavar="FILE.csv", help="Write all descriptions to this CSV.")
     ] = None,
 ) -> None:
     """Find the subgroups in which the labels depend on each other unusually."""
@@ -42,18 +32,9 @@ def mine(
     from lego_core.mining import search
     from lego_core.mining.verdict import noise_sentence
 
-    settings = MiningSettings(
-        quality,
-        width,
-        depth,
-        min_coverage,
-        max_coverage,
-        bins,
-        keep,
-        optimal,
-        diverse,
-        tuple(span) if span else None,
-    )
+    settings = MiningSettings(**mining)
+    if out:
+        check_out(out, data, reading.labels_file, reading.test_file)
     dataset = load_dataset(data, reading)
     with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
         task = bar.add_task("Mining", total=1)
@@ -69,7 +50,7 @@ def mine(
     if out:
         workspace.write_atomically(out, exports.to_csv(table).encode("utf-8"))
     typer.echo(f"{len(result):,} descriptions from {result.evaluated:,} candidates. {settings}.")
-    if span is None and len(result.learner.labels) < dataset.Y.shape[1]:
+    if settings.labels is None and len(result.learner.labels) < dataset.Y.shape[1]:
         typer.echo(
             f"The networks span the {len(result.learner.labels)} most frequent labels; --span picks others."
         )

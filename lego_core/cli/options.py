@@ -86,7 +86,8 @@ def mines(command: Command) -> Command:
 
     def parameter(name: str, kind: Any, text: str) -> inspect.Parameter:
         default = getattr(MiningSettings, name, None)
-        info = typer.Option(flag(name), help=text, show_default=str(default or ""), rich_help_panel="Mining")
+        text += f" By default {default}." if default else ""
+        info = typer.Option(flag(name), help=text, rich_help_panel="Mining")
         return inspect.Parameter(
             name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[kind | None, info]
         )

@@ -5,6 +5,7 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
+from lego_core.data.table import listed
 from lego_core.errors import LegoError
 
 Kind = Literal["numeric", "date", "nominal"]
@@ -20,6 +21,20 @@ def as_numbers(column: pd.Series) -> np.ndarray:
     if kind_of(column) == "date":
         return (column.dt.tz_localize(None) - pd.Timestamp(0).as_unit("s")).dt.total_seconds().to_numpy()
     return column.to_numpy(dtype=np.float64, na_value=np.nan)
+
+
+def category_name(value: object) -> str:
+    """A missing value turns a column of integers into floats, which must not rename its values."""
+    return str(int(value) if isinstance(value, float | np.floating) and value.is_integer() else value)
+
+
+def nominal_codes(column: pd.Series) -> tuple[np.ndarray, list[str]]:
+    """Each row's place, from 1, among the sorted names of the values that occur; 0 is missing."""
+    codes, values = column.array.factorize()
+    names = list(map(category_name, np.asarray(values, object)))
+    levels = sorted(set(names))
+    place = {name: code for code, name in enumerate(levels, 1)}
+    return np.array([*(place[name] for name in names), 0], np.int32)[codes], levels
 
 
 def _as_frame(table: Any, what: str, prefix: str) -> pd.DataFrame:
@@ -62,3 +77,15 @@ def as_tables(X: Any, Y: Any) -> tuple[pd.DataFrame, pd.DataFrame]:
     if attributes.empty or labels.empty:
         raise LegoError("The data needs at least one row, one attribute and one label.")
     return attributes, labels
+
+
+def training_columns(X: Any, names: list[str], by_name: bool = True) -> pd.DataFrame:
+    """A model's training attributes, in their order: by name if X has names, else by position."""
+    attributes = as_attributes(X)
+    if by_name and isinstance(X, pd.DataFrame | pd.Series):
+        if missing := [name for name in names if name not in attributes.columns]:
+            raise LegoError(f"The data lacks attributes that the model needs: {listed(missing)}.")
+        return attributes[names]
+    if attributes.shape[1] != len(names):
+        raise LegoError(f"The model needs {len(names)} attributes, but the data has {attributes.shape[1]}.")
+    return attributes.set_axis(names, axis=1)

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from lego_core.data.frames import as_numbers, kind_of
+from lego_core.data.frames import as_numbers, kind_of, nominal_codes
 from lego_core.mining import kernels
-from lego_core.mining.description import OPERATORS, Condition, Description, nominal_codes
+from lego_core.mining.description import OPERATORS, Condition, Description
 from lego_core.mining.thresholds import separate
 
 # In an array of rules, shape (rules, depth, 4), a condition is ATTRIBUTE, OPERATOR, LOW and HIGH.

@@ -9,26 +9,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lego_core.data.frames import as_attributes, as_numbers, kind_of
+from lego_core.data.frames import as_attributes, as_numbers, category_name, kind_of, nominal_codes
 from lego_core.errors import LegoError
 
 # In the order of the kernels' operator codes.
 OPERATORS = ("≤", ">", "=", "≠", "is missing", "is known")
 _OPPOSITE = {operator: OPERATORS[code ^ 1] for code, operator in enumerate(OPERATORS)}
-
-
-def _name(value: object) -> str:
-    """A missing value turns a column of integers into floats, which must not rename its values."""
-    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
-
-
-def nominal_codes(column: pd.Series) -> tuple[np.ndarray, list[str]]:
-    """Each row's place, from 1, among the sorted names of the values that occur; 0 is missing."""
-    codes, values = column.array.factorize()
-    names = list(map(_name, np.asarray(values, object)))
-    levels = sorted(set(names))
-    place = {name: code for code, name in enumerate(levels, 1)}
-    return np.array([*(place[name] for name in names), 0], np.int32)[codes], levels
 
 
 @dataclass(frozen=True)
@@ -47,7 +33,9 @@ class Condition:
             if not isinstance(self.value, float | Real):
                 raise LegoError(f"The threshold on {self.attribute!r} must be a number, not {self.value!r}.")
         else:
-            object.__setattr__(self, "value", _name(self.value) if self.operator in ("=", "≠") else None)
+            object.__setattr__(
+                self, "value", category_name(self.value) if self.operator in ("=", "≠") else None
+            )
 
     def negated(self) -> "Condition":
         return replace(self, operator=_OPPOSITE[self.operator])

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from lego_core.data.frames import as_numbers, kind_of
-from lego_core.mining.description import Condition, nominal_codes
+from lego_core.data.frames import as_numbers, kind_of, nominal_codes
+from lego_core.mining.description import Condition
 from lego_core.mining.thresholds import separate
 
 _STOPS = 100

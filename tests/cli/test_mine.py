@@ -31,3 +31,10 @@ def test_a_bad_setting_is_a_message():
 def test_help_imports_no_heavy_library():
     check = "import sys, lego_core.cli; print({'numpy', 'pandas', 'streamlit'} & sys.modules.keys())"
     assert subprocess.check_output([sys.executable, "-c", check], text=True) == "set()\n"
+
+
+def test_out_never_overwrites_the_data(tmp_path):
+    path = tmp_path / "data.csv"
+    path.write_text("x,a,b")
+    assert "would be lost" in run("mine", path, "--out", path).stderr
+    assert path.read_text() == "x,a,b"
