@@ -122,9 +122,7 @@ def unpack(file: IO[bytes], source: str) -> Analysis:
             folders.setdefault(folder, {})[name] = part
         runs = [folders[f"run-{number}"] for number in range(1, manifest["runs"] + 1)]
         for part in (part for run in runs for part in run.values()):
-            for ending, kind in _RUN_RECORDS.items():
-                if part.filename.endswith(ending):
-                    _record(archive, part, kind, run_store.VERSION, source)
+            _check_version(archive, part, source)
         datasets = [
             _dataset(archive, folders[f"dataset-{number}"], entry, source)
             for number, entry in enumerate(manifest["datasets"], 1)
@@ -150,6 +148,15 @@ def _check_method(part: zipfile.ZipInfo) -> None:
 def _record(archive: zipfile.ZipFile, part: zipfile.ZipInfo, kind: str, version: int, source: str) -> Any:
     _check_size(f"A part of {source}", part.file_size, MAX_RECORD_BYTES, "unpacks to")
     return workspace.decode_record(read_part(archive, part), kind, version, source)
+
+
+def _check_version(archive: zipfile.ZipFile, part: zipfile.ZipInfo, source: str) -> None:
+    """Of a run's file."""
+    if part.filename.endswith("/data.zip"):
+        storage.from_bytes(read_part(archive, part), source)
+    for ending, kind in _RUN_RECORDS.items():
+        if part.filename.endswith(ending):
+            _record(archive, part, kind, run_store.VERSION, source)
 
 
 def _check_size(what: str, size: int, limit: int, verb: str) -> None:

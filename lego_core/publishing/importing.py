@@ -4,6 +4,7 @@ import shutil
 import uuid
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from itertools import product
 from pathlib import Path
 from typing import IO
 from zipfile import ZipInfo
@@ -113,21 +114,23 @@ def _stage_run(analysis: Analysis, parts: dict[str, ZipInfo], folder: Path, sour
                 workspace.write_atomically(folder / name, analysis_file.read_part(analysis.archive, part))
         try:
             run = Run(folder)
-            for name in run.datasets:
-                if len(run.folds(name)) != len(run.dataset(name).Y):
-                    raise ValueError("the folds are not this dataset's")
-                for fold in range(1, run.spec.fold_count + 1):
-                    run.descriptions(name, fold)
-            if not run.datasets:
-                raise ValueError("a run without data")
-            run.measures(), run.failures()
-        except FileNotFoundError as error:
-            raise ValueError("a part is missing") from error
-        except LegoError as error:
-            raise LegoError(
-                f"{source} cannot be imported. {str(error).replace(str(folder), 'Its run')}"
-            ) from error
+        except LegoError as error:  # such as a method that only a later release has
+            reason = str(error).replace(str(folder), "run")
+            raise LegoError(f"{source} holds a run that cannot be opened: {reason}") from error
+        try:
+            _read_all(run)
+        except (LegoError, FileNotFoundError) as error:  # their advice is for a run that the user has
+            raise ValueError("a part of the run is damaged or missing") from error
     return run
+
+
+def _read_all(run: Run) -> None:
+    if not run.datasets or any(len(run.folds(name)) != len(run.dataset(name).Y) for name in run.datasets):
+        raise ValueError("the folds do not fit the data")
+    for name, fold in product(run.datasets, range(1, run.spec.fold_count + 1)):
+        run.descriptions(name, fold)
+    run.measures()
+    run.failures()
 
 
 def _add_run(run: Run, changes: _Changes, imported: Imported) -> str:

@@ -111,12 +111,12 @@ def _experiment(spec: ExperimentSpec, same_search: bool) -> str:
         if not same_search:
             search += f", with networks on {listed(spec.mining.labels)}" if spec.mining.labels else ""
             search += ", with optimal subgroup networks" if spec.mining.optimal else ""
-        size = "as many descriptions as there are attributes"
+        size = "one description for each original attribute"
         selectors = listed(_explained(SELECTORS[name].title, SELECTORS[name].help) for name in spec.selectors)
         parts.append(
             f"Following the LeGo approach ({_THESIS}), descriptions were mined from the training rows of "
-            f"each fold alone, by {search}. Up to {counted(spec.size, 'description') if spec.size else size} "
-            f"became 0/1 attributes, selected by: {selectors}."
+            f"each fold alone, by {search}. Selection took up to "
+            f"{counted(spec.size, 'description') if spec.size else size} as 0/1 attributes, by: {selectors}."
         )
     methods = [METHODS[name] for name in spec.methods]
     parts.append(f"Methods: {listed(f'{mid_sentence(m.title)} ({m.short})' for m in methods)}.")

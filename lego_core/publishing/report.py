@@ -29,6 +29,7 @@ from lego_core.publishing.contents import Report
 from lego_core.publishing.script import write_script
 
 _TEMPLATES = Path(__file__).with_name("templates")
+_MOST_LABELS = 20
 _MOST_POINTS = 500
 
 
@@ -81,7 +82,7 @@ def _number(value: Any) -> str:
 
 
 def _commonest_labels(dataset: Dataset) -> pd.Series:
-    return dataset.Y.mean().sort_values(ascending=False, kind="stable").head(metrics.MOST_LABELS)
+    return dataset.Y.mean().sort_values(ascending=False, kind="stable").head(_MOST_LABELS)
 
 
 def _findings_figure(result: MiningResult) -> Any:

@@ -2,7 +2,7 @@
 async function drawCharts() {
   for (const picture of document.querySelectorAll("img[data-figure]")) {
     const { data, layout } = JSON.parse(picture.dataset.figure);
-    const lines = { gridcolor: "#e3e9ea", zerolinecolor: "#c5d0d2" };
+    const lines = { gridcolor: "#e3e9ea", zerolinecolor: "#c5d0d2", title: { font: { size: 13 } } };
     const font = { family: "Arial, Helvetica, sans-serif", size: 13, color: "#17262b" };
     layout.template = { layout: { font, xaxis: lines, yaxis: lines } };
     const size = { width: +picture.getAttribute("width"), height: layout.height };
