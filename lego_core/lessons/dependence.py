@@ -17,10 +17,6 @@ class Contrast:
     association: Association
 
     @property
-    def rows(self) -> int:
-        return int(self.association.table.sum())
-
-    @property
     def shares(self) -> np.ndarray:
         table = self.association.table
         return table[:, 0] / np.maximum(table.sum(axis=1), 1)

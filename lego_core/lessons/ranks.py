@@ -35,7 +35,7 @@ def case_table(cases: Cases, count: int, shown: int) -> pd.DataFrame:
         measure = MEASURES[levels["measure"]]
         name = f"{number + 1}: {name}; {measure.title}{'' if measure.higher_is_better else ' (low is good)'}"
         rows[name] = [
-            f"{abs(loss):.3f} → **{rank:g}**" for loss, rank in zip(losses, losses.rank(), strict=True)
+            f"{abs(loss):.4f} → **{rank:g}**" for loss, rank in zip(losses, losses.rank(), strict=True)
         ]
     means = rank_cases(first(cases, count)).mean_ranks
     rows[f"**Mean rank over {counted(count, 'case')}**"] = [f"**{means[title]:.2f}**" for title in titles]
@@ -52,8 +52,8 @@ def reading(ranking: Ranking) -> str:
     pairs = list(combinations(ranking.mean_ranks, 2))
     gap, apart = np.ptp(list(ranking.mean_ranks.values())), sum(ranking.ahead(*pair) for pair in pairs)
     text = (
-        f"With {counted(ranking.cases, 'case')} the CD is {ranking.critical_difference:.2f} and the widest "
-        f"gap {gap:.2f}: **{apart} of {counted(len(pairs), 'pair')} can be told apart**."
+        f"With {counted(ranking.cases, 'case')} the CD is {ranking.critical_difference:.3f} and the widest "
+        f"gap {gap:.3f}: **{apart} of {counted(len(pairs), 'pair')} can be told apart**."
     )
     if not apart and gap > ranking.critical_difference:
         return f"{text} Friedman's test comes first, and it finds no difference."

@@ -48,6 +48,7 @@ def test_with_nothing_planted_alarms_are_rare_and_called_false():
     draws = [noise.attempts(*noise.plant(0.25, 0, "vanish", draw)) for draw in range(1, 13)]
     alarms = [sum(attempt.stands_out for attempt in found.values()) for found in draws]
     assert 0 < sum(alarms) <= 5  # of 36 tests
+    assert alarms[0]  # the guide points at this one
     assert ["false alarm" in noise.planted_finding(found, 0.25, 0) for found in draws] == list(
         map(bool, alarms)
     )

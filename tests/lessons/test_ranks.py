@@ -21,7 +21,7 @@ def test_the_table_shows_the_runs_own_scores_and_their_ranks(small_example, case
         rows = measures.query(" and ".join(f"{k} == {v!r}" for k, v in case.items() if k != "selector"))
         scores = rows.groupby("attributes")["value"].mean()[["O", "S", "L"]].round(12)
         by_hand.append(scores.rank(ascending=not MEASURES[case["measure"]].higher_is_better))
-        assert list(cells) == [f"{s:.3f} → **{r:g}**" for s, r in zip(scores, by_hand[-1], strict=True)]
+        assert list(cells) == [f"{s:.4f} → **{r:g}**" for s, r in zip(scores, by_hand[-1], strict=True)]
     assert table.iloc[-1].tolist() == [f"**{rank:.2f}**" for rank in sum(by_hand) / 20]
 
 

@@ -1,7 +1,7 @@
 """The list of lessons, and the frame around a step. `lesson` and `step` in the URL say which is open."""
 
-from dataclasses import dataclass
 from importlib import import_module
+from typing import NamedTuple
 
 import streamlit as st
 
@@ -9,8 +9,7 @@ from lego_core.ui.lessons.stage import Stage, Step, fit_to_window
 from lego_core.ui.text import shown_errors
 
 
-@dataclass(frozen=True)
-class Lesson:
+class Lesson(NamedTuple):
     title: str
     summary: str
 
