@@ -8,7 +8,7 @@ from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from lego_core.data import library
-from lego_core.data.benchmarks import needs_download
+from lego_core.data.benchmarks import BENCHMARKS, needs_download
 from lego_core.data.dataset import Dataset
 from lego_core.data.loading import load
 from lego_core.data.options import ReadOptions
@@ -57,14 +57,18 @@ def origin(dataset: Dataset) -> tuple[str | None, dict[str, Any]]:
             name: _file_name(options[name]) for name in ("labels_file", "test_file") if options.get(name)
         }
         return _file_name(dataset.settings["file"]), options | others
-    whole = built_in(dataset.name)
-    if whole is None or whole.credit != dataset.credit or whole.about != dataset.about:
-        return None, {}
+    # By its credit, because an imported copy of a benchmark has another name.
+    credited = (
+        key for key, b in BENCHMARKS.items() if (b.about, b.credit) == (dataset.about, dataset.credit)
+    )
+    reference = next(credited, built_in_reference(dataset.name) if dataset.generated else None)
+    if reference is None or (whole := built_in(reference)) is None:
+        return reference, {}
     narrowed = {
         "labels": list(dataset.Y) if dataset.Y.shape[1] < whole.Y.shape[1] else [],
         "ignore": [name for name in whole.X if name not in dataset.X],
     }
-    return library.find(dataset.name), {option: names for option, names in narrowed.items() if names}
+    return reference, {option: names for option, names in narrowed.items() if names}
 
 
 def _file_name(path: object) -> str:
@@ -77,7 +81,9 @@ def load_checked(source: str | None, *, name: str, checksum: str, **options: Any
 
     If the source is missing or has changed, a copy serves: in the workspace, or in a run's folder.
     """
-    problem = "It did not come from a file."
+    problem, copies = "It did not come from a file.", _copies(name, checksum)
+    if source is not None and needs_download(source) and (copy := next(copies, None)):
+        return replace(copy, name=name)
     if source is not None:
         try:
             dataset = load(source, **options)
@@ -86,7 +92,7 @@ def load_checked(source: str | None, *, name: str, checksum: str, **options: Any
             problem = f"{source} does not hold the data that the report was written from."
         except LegoError as error:
             problem = str(error)
-    for copy in _copies(name, checksum):
+    if copy := next(copies, None):
         return replace(copy, name=name)
     raise LegoError(
         f"The data of {name} is not here. {problem} Start this script in the folder of the original file or "

@@ -13,6 +13,7 @@ from lego_core.experiments.store import Run
 from lego_core.mining import noise, store
 from lego_core.mining.beam import Progress
 from lego_core.mining.notes import load_notes
+from lego_core.mining.settings import MiningSettings
 from lego_core.publishing import analysis_file, contents, sources
 from lego_core.publishing.importing import import_analysis
 from lego_core.publishing.report import to_bytes
@@ -43,14 +44,18 @@ def _choose_run(dataset: Dataset | None) -> Run | None:
 def _choose_search(dataset: Dataset | None, run: Run | None) -> str | None:
     if dataset is None or (run and not sources.includes(run, dataset)):
         return None
-    labels = {search: str(settings) for search, settings in store.saved_searches(dataset).items()}
-    if not labels:
-        return None
-    if run:
-        labels[store.search_id(run.spec.mining)] = f"{run.spec.mining} (as in the experiment)"
+    searches = store.saved_searches(dataset)
+    if run or not searches:
+        settings = run.spec.mining if run else MiningSettings()
+        searches[store.search_id(settings)] = settings
+    labels = {
+        search: f"{settings}{' (as in the experiment)' if run and settings == run.spec.mining else ''}"
+        for search, settings in searches.items()
+    }
     opened = address.recall("search") or ""
     index = list(labels).index(opened) if opened in labels else 0
-    return st.selectbox("Descriptions from", list(labels), index, labels.__getitem__)
+    key = f"report-search-{dataset.fingerprint}-{opened}-{run and run.folder}"
+    return st.selectbox("Descriptions from", list(labels), index, labels.__getitem__, key=key)
 
 
 def show_report() -> None:
@@ -93,11 +98,14 @@ def show_report() -> None:
             **_KEPT,
         )
         options = contents.ReportOptions(title, author, top, measure, noise.SHUFFLES if tested else 0)
-        pressed = st.button("Write the report", type="primary", icon=":material/description:")
+        has_been_away = "report-write" not in st.session_state
+        pressed = st.button("Write the report", "report-write", type="primary", icon=":material/description:")
 
     # The page offers a report only while it shows the choices that the report was written with.
     choices = (dataset and dataset.fingerprint, search, run and run.folder, options)
     written = st.session_state.setdefault("written_report", {})
+    if has_been_away:  # and may have changed a note, or let a run go on
+        written.clear()
     key = f"report-{id(written)}-{hash(choices)}"
 
     def work(progress: Progress) -> None:
@@ -158,6 +166,11 @@ def _offer(content: bytes, name: str) -> None:
     st.iframe(content.decode(), height=900, alt="The report")
 
 
+@st.cache_data(max_entries=256, show_spinner=False)
+def _other_own_data(_run: Run, _dataset: Dataset, key: tuple) -> list[str]:
+    return sources.other_own_data(_run, _dataset)
+
+
 def show_export() -> None:
     dataset = require_dataset()
     st.markdown(
@@ -165,7 +178,10 @@ def show_export() -> None:
         "notes, and the runs below. Whoever imports it sees the same results, with no network and no waiting."
     )
     runs = sources.runs_on(dataset)
-    private = {reference: sources.other_own_data(run, dataset) for reference, run in runs.items()}
+    private = {
+        reference: _other_own_data(run, dataset, (reference, dataset.fingerprint))
+        for reference, run in runs.items()
+    }
     with st.container(border=True):
         labels = {reference: run_label(run) for reference, run in runs.items()}
         harmless = [reference for reference in runs if not private[reference]]

@@ -12,13 +12,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lego_core as lego
-from lego_core.data import library
+from lego_core.data import benchmarks, library
 from lego_core.experiments import catalogue
 from lego_core.experiments.runner import execute
 from lego_core.mining import store
 from lego_core.mining.notes import Note, load_notes, update_note
 from lego_core.publishing import analysis_file
 from lego_core.publishing.importing import import_analysis, merged
+from lego_core.publishing.sources import checksum_of, load_checked, origin
 from tests.experiments.small import answers
 from tests.publishing.material import MARKUP, SETTINGS, analyse, finished_run, load_survey
 
@@ -117,6 +118,16 @@ def test_a_built_in_dataset_is_recognised():
     data = lego.load("tidepools")
     imported = bring(analysis_file.pack([data]))
     assert (imported.address, imported.page, library.imported()) == ({"data": "tidepools"}, "data", {})
+
+
+def test_a_benchmark_arrives_and_is_repeated_with_no_download(datasets, monkeypatch):
+    data = lego.load("flags")
+    content = analysis_file.pack([data])
+    monkeypatch.delenv("LEGO_DATA_DIR")
+    monkeypatch.setattr(benchmarks, "_fetch", lambda *_: pytest.fail("tried to download"))
+    copy = library.open_dataset(bring(content).address["data"])
+    assert (copy.fingerprint, copy.credit, origin(copy)) == (data.fingerprint, data.credit, ("flags", {}))
+    assert load_checked("flags", name=copy.name, checksum=checksum_of(data)).fingerprint == data.fingerprint
 
 
 def test_an_unfinished_run_can_be_resumed_and_does_not_block_the_finished_one(lecturer):
