@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from lego_core.data.arff_header import categories
 from lego_core.data.cells import head_of
 from lego_core.data.columns import Column
 from lego_core.data.numbers import parse_number
@@ -16,8 +17,8 @@ _MARKS = {"x", "×", "✓", "✔", "✅", "☑"}
 _YES = "yes y true t ja j oui si sí sì sim tak да wahr vrai verdadero vero waar verdadeiro prawda истина"
 _NO = "no n false f nein nee nej nei non não nie нет falsch faux falso onwaar fałsz ложь ☐"
 _SPELLINGS = {
-    **dict.fromkeys((*_YES.split(), *_MARKS, "checked", "selected", "present"), YES),
-    **dict.fromkeys((*_NO.split(), "unchecked", "not selected", "absent"), NO),
+    **dict.fromkeys((*_YES.split(), *_MARKS, "checked", "selected", "mentioned", "present"), YES),
+    **dict.fromkeys((*_NO.split(), "unchecked", "not selected", "not mentioned", "absent"), NO),
 }
 _MOST_SPELLINGS = 50
 
@@ -46,6 +47,20 @@ def _repeats_name(column: Column, text: str) -> bool:
     return len(text) > 1 and column.name.casefold().rstrip("])").endswith(text.casefold())
 
 
+def is_worded_tick(column: Column) -> bool:
+    """One wording or code, or else a blank: a ticked box, but also a remark that few rows have."""
+    cells = column.cells
+    if not isinstance(cells, pa.Array) and column.table.understood.get("format") == "ARFF":
+        return False
+    if isinstance(values := column.typed.values, np.ndarray) and not pd.isna(values).any():
+        return False
+    if len(set(head_of(cells, 30)) - {""}) > 1 or len(column.words.texts) != 1:
+        return False
+    text = column.words.texts[0].as_py()
+    is_other = code_of(text) == OTHER and not column.is_gap(text) and not _repeats_name(column, text)
+    return is_other and bool((column.words.codes < 0).any())
+
+
 def may_be_answers(column: Column) -> bool:
     """A quick look that rules out most attributes."""
     values = column.typed.values
@@ -66,7 +81,7 @@ def read_answers(column: Column) -> Answers:
         return Answers(values)
     if (
         isinstance(cells := column.cells, pd.Categorical)
-        and cells.categories.tolist() == ["0", "1"]
+        and (cells.dtype is categories(("0", "1")) or cells.categories.tolist() == ["0", "1"])
         and not column.options.missing
     ):
         return Answers(np.where(cells.codes < 0, np.int8(UNKNOWN), cells.codes))
@@ -74,8 +89,11 @@ def read_answers(column: Column) -> Answers:
     texts = words.texts[:_MOST_SPELLINGS].to_pylist()
     meanings = np.full(len(words.texts), OTHER, np.int8)
     meanings[: len(texts)] = [UNKNOWN if column.is_gap(text) else code_of(text) for text in texts]
-    if len(texts) == 1 and meanings[0] == OTHER and _repeats_name(column, texts[0]):
-        return Answers((words.codes == 0).astype(np.int8), are_marks=True, are_words=True)
+    if len(texts) == 1 and meanings[0] == OTHER:
+        if _repeats_name(column, texts[0]):
+            return Answers((words.codes == 0).astype(np.int8), are_marks=True, are_words=True)
+        if is_worded_tick(column):
+            return Answers(words.spread(np.array([YES], np.int8), BLANK), are_words=True)
     # In ARFF a missing value is a question mark, never an empty cell.
     stated = column.table.understood.get("format") == "ARFF" and not isinstance(column.cells, pa.Array)
     codes = words.spread(meanings, UNKNOWN if stated else BLANK)

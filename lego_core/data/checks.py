@@ -25,6 +25,13 @@ def remarks(attributes: dict[str, Values], labels: dict[str, np.ndarray]) -> lis
             "the same as an earlier row in every attribute and label."
         )
     varied = {name: values for name, values in labels.items() if name not in constant and name not in rare}
+    first_with = {values.tobytes(): name for name, values in reversed(varied.items())}
+    if rows > 4 * RARE and len(first_with) < len(varied):
+        name = next(name for name, values in varied.items() if first_with[values.tobytes()] != name)
+        found.append(
+            f"Some labels are the same in every row, such as {quoted(first_with[varied[name].tobytes()])} "
+            f"and {quoted(name)}. They may be one label."
+        )
     if rows > RARE and (copies := _copies(numbers, varied)):
         found.append(
             f"An attribute that merely copies a label gives it away: {', '.join(copies[:8])}"

@@ -20,7 +20,9 @@ _SAMPLE = 200
 _FEW = 12
 _DAYS = (40_000, 48_000)  # how a spreadsheet counts the dates from 2009 to 2031
 _BAND = re.compile(
-    r"[<>≤≥]=? ?\d+|\d+ ?(\+|or more|or less)|\d+ ?(-|–|to) ?\d+|(over|under|more than) \d+", re.I
+    r"[<>≤≥]=? ?\d+|\d+ ?(\+|or more|or less)|\d+ ?(-|–|to) ?\d+|(over|under|more than) \d+"
+    r"|\d+ ?[-–=:(] ?[^\W\d]{2}.*",  # the worded end of a scale
+    re.IGNORECASE,
 )
 _DIGIT = re.compile(r"\d")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d{1,6})?)?)?")
@@ -74,6 +76,8 @@ class Column:
             if wanted != "numeric" and not missing and _ISO.fullmatch("".join(head_of(cells, 1))):
                 with suppress(pa.ArrowInvalid):
                     return Typed("date", cells.cast(pa.timestamp("us")).to_numpy(zero_copy_only=False))
+        if wanted != "date" and (hours := self._hours()):
+            return hours
         kind = wanted or self._apparent_kind()
         return Typed(kind) if kind == "nominal" else self._parse(kind)
 
@@ -85,8 +89,8 @@ class Column:
             gone = [value for value in self.options.missing if value in self.cells.categories]
             return self.cells.remove_categories(gone) if gone else self.cells
         texts = self.words.texts
-        kept = texts.filter(pc.invert(pc.is_in(texts, pa.array(["?", *SHEET_ERRORS, *self.options.missing]))))
-        kept = kept.sort()
+        gaps = pa.array(["?", *SHEET_ERRORS, *self.options.missing, *self.table.missing])
+        kept = texts.filter(pc.invert(pc.is_in(texts, gaps))).sort()
         codes = self.words.spread(pc.index_in(texts, kept).fill_null(-1).to_numpy(), -1)
         return pd.Categorical.from_codes(codes, pd.Index(kept.to_pandas(), dtype="str"), validate=False)
 
@@ -117,6 +121,18 @@ class Column:
             )
         typed.values = compact(values)
         return typed
+
+    def _hours(self) -> Typed | None:
+        """Times of day, so that they can be compared."""
+        hours = []
+        for text in map(str, self.words.texts):
+            hours.append(np.nan if self.is_gap(text) else dates.as_hours(text))
+            if hours[-1] is None:
+                return None
+        found = np.array(hours, float)
+        if np.isnan(found).all():
+            return None
+        return Typed("numeric", self.words.spread(found, np.nan), note="times read as hours (9:30 is 9.5)")
 
     def _apparent_kind(self) -> Kind:
         """What most of its cells look like."""

@@ -36,6 +36,7 @@ _YEAR, _MONTH, _DAY = (
     r"(?P<month>[^\W\d]{3,10})\.?",
     r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?",
 )
+_CLOCK = re.compile(r"([01]?\d|2[0-4]):([0-5]\d)(?::([0-5]\d))?\s?([ap]m)?", re.IGNORECASE)
 _FORMS = [
     re.compile(form, re.IGNORECASE)
     for form in (
@@ -45,6 +46,7 @@ _FORMS = [
         # With points, the day comes first everywhere. 1.2.10 is more likely a version than a date.
         rf"(?!\d\.\d+\.\d\d$)(?P<day>\d\d?)\. ?(?P<month>\d\d?)\. ?{_YEAR}{_TIME}",
         rf"(?:\w+, )?{_DAY}[- ]{_MONTH}[- ]{_YEAR}{_TIME}",
+        rf"(?P<day>\d\d)(?P<month>[a-z]{{3}})(?P<year>\d{{4}}){_TIME}",  # Stata and SAS
         rf"(?:\w+, )?{_MONTH} {_DAY},? {_YEAR}{_TIME}",
     )
 ]
@@ -79,8 +81,18 @@ def from_numbers(numbers: np.ndarray) -> np.ndarray | None:
     return dates.to_numpy("datetime64[us]") if dates.count() == len(known) else None
 
 
+def as_hours(text: str) -> float | None:
+    """A time of day as the hours since midnight."""
+    if not (match := _CLOCK.fullmatch(text)):
+        return None
+    hour, minute, second = (int(part or 0) for part in match.groups()[:3])
+    if match[4]:
+        hour = hour % 12 + (12 if match[4].lower() == "pm" else 0)
+    return hour + minute / 60 + second / 3600
+
+
 def is_date(text: str) -> bool:
-    return len(text) < 60 and any(_as_iso(text, order) for order in ORDERS)
+    return 5 < len(text) < 60 and any(_as_iso(text, order) for order in ORDERS)
 
 
 def parse_dates(texts: list[str], order: str) -> np.ndarray:

@@ -82,6 +82,11 @@ def read_delimited(file: File, options: ReadOptions) -> Table:
     head = [(line, cells) for line, cells in head if line > 1 or not text.startswith(("sep=", '"sep='))]
     header_line, header = headers.find_header(file.name, head, options.header_row, notices)
     below = [(line, cells) for line, cells in head if line > header_line and "".join(cells).strip()]
+    # R quotes all text, so a bare NA is missing, and write.table has no heading for the row names.
+    starts = [match[0][0] for match in islice(_LINE.finditer(text), 2)]
+    quotes_text = header_line == 1 and starts[0] == '"' and bool(re.match(r'.*\n.*"', text))
+    if quotes_text and starts[1] == '"' and {len(cells) for _, cells in below} == {len(header) + 1}:
+        header = ["", *header] if any(cells[-1].strip() for _, cells in below) else header
     width = len(header) or max((len(cells) for _, cells in below), default=0)
     line_count = text.count("\n") + (not text.endswith("\n"))
     limits.check_shape(file.name, line_count, width)
@@ -94,6 +99,7 @@ def read_delimited(file: File, options: ReadOptions) -> Table:
     table = Table(
         file.name, dict(zip(names, columns, strict=True)), lines, notices=notices, understood=understood
     )
+    table.missing = ("NA",) if quotes_text and '"NA"' not in text else ()
     return grid.trim(table, header, options)
 
 

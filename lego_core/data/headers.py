@@ -13,6 +13,7 @@ from lego_core.errors import LegoError
 
 HEAD_ROWS = 60
 Row = tuple[int, Sequence[str]]  # a line number and its cells
+_NO_NAMES = ("", "Response", "Open-Ended Response")  # what SurveyMonkey writes below a question
 _DECIMAL = re.compile(r"-?\d+\.\d*[1-9]\d*")
 
 
@@ -64,8 +65,15 @@ def find_header(source: str, head: Sequence[Row], stated: int | None, notices: l
         raise LegoError(
             f"Line {stated} of {source} is empty, so it cannot be the header. Give another (--header-row)."
         )
-    line, header = _guess_header(rows) if stated is None else (stated, dict(rows).get(stated, []))
-    if skipped := [cells for number, cells in rows if number < line + (not header)]:
+    line, header = _guess_header(rows)
+    # Stating the line that was guessed, as stored settings do, must give the same names.
+    if stated is not None and not (stated == line and header):
+        line, header = stated, dict(rows).get(stated, [])
+    skipped = [cells for number, cells in rows if number < line + (not header)]
+    if header and list(header) != list(dict(rows)[line]):
+        notices.append(f"The column names of {source} were put together from line {line} and the one above.")
+        skipped = skipped[:-1]
+    if skipped:
         first = next(cell for cell in skipped[0] if cell.strip())
         notices.append(f"Skipped {counted(len(skipped), 'title line')} of {source}, from {quoted(first)}.")
     return line, header
@@ -84,7 +92,10 @@ def _guess_header(rows: list[Row]) -> Row:
     header = table[at]
     while at + 2 < len(table) and _completes(header, table[at + 1], table[at + 2 :]):
         at += 1
-        header = [lower.strip() or upper for upper, lower in zip_longest(header, table[at], fillvalue="")]
+        header = [
+            upper if lower.strip() in _NO_NAMES else lower.strip()
+            for upper, lower in zip_longest(header, table[at], fillvalue="")
+        ]
     return rows[at][0], header
 
 

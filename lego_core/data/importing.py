@@ -97,6 +97,9 @@ def understand(table: Table, options: ReadOptions, name: str) -> Reading:
         if reason := "as asked" if title in ignored else "" if title in kinds else roles.why_useless(column):
             reading.set_aside[title] = reason
             continue
+        if title not in kinds and not column.typed.problem and roles.is_code(column):
+            column = reading.columns[title] = Column(table, title, options, "nominal")
+            column.typed.note = "the numbers were read as categories; they can be made numeric (--numeric)"
         attributes[title] = column.values
         if column.typed.problem:
             reading.problems.append(column.typed.problem)

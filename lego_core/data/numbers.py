@@ -11,12 +11,14 @@ import pyarrow.compute as pc
 from lego_core.data.cells import head_of
 
 MARKS = (".", ",")
-_CURRENCY = r"(?:[A-Z]{1,2})?[$€£¥₹₩₽₺₪]|(?:EUR|USD|GBP|CHF)(?=[\s\d])"
+_CURRENCY = r"(?:[A-Z]{1,2})?[$€£¥₹₩₽₺₪]|(?:EUR|USD|GBP|CHF|AUD|CAD|DKK|NOK|SEK|S?Fr\.|kr\.?|Rs\.?)(?=[\s\d])"
 _NUMBER = re.compile(
-    rf"'?(?P<open>\()?(?P<sign>[-+])?(?:(?P<before>{_CURRENCY}) ?(?P<late_sign>-)?)?"
+    rf"'?(?P<open>\()?(?P<sign>[-+])?(?:(?P<before>{_CURRENCY}) *(?P<late_sign>-)?)?"
     r"(?P<digits>[.,]?\d(?:[\d.,' ]{0,400}\d)?[.,]?)(?P<exponent>[eE][-+]?\d{1,4})?"
     r"(?P<after> ?[%$€£¥₹₩₽₺₪]| ?°[CF]?|k[gm]|[cm]m| [^\W\d_][^\s\d]{0,9})?(?P<minus>-)?(?(open)\))"
 )
+# Excel's accounting format: $ (12.50) is negative, and a dash beside the currency is zero.
+_LEDGER = re.compile(rf"({_CURRENCY}) *(?:\((.+)\)|-)|- +({_CURRENCY})")
 # The whole part, plain or grouped in threes or in the Indian way, and then the fraction.
 _DIGITS = {
     mark: re.compile(
@@ -42,7 +44,10 @@ class Number(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def parse_number(text: str) -> Number:
-    match = _NUMBER.fullmatch(text.translate(_TYPOGRAPHY))
+    text = text.translate(_TYPOGRAPHY)
+    if ledger := _LEDGER.fullmatch(text):
+        text = f"({ledger[1]}{ledger[2]})" if ledger[2] else f"{ledger[1] or ledger[3]}0"
+    match = _NUMBER.fullmatch(text)
     if not match:
         return Number(np.nan, np.nan)
     negative = match["open"] or match["late_sign"] or match["minus"] or match["sign"] == "-"

@@ -48,6 +48,7 @@ def add_test_rows(train: Table, test: Table) -> Table:
         columns=columns,
         lines=np.concatenate([train.lines, test.lines]),
         labels=labels,
+        missing=train.missing or test.missing,
         test_rows=np.repeat([False, True], [len(train.lines), len(test.lines)]),
         test_part=test,
         notices=list(dict.fromkeys(train.notices + test.notices)),
@@ -59,6 +60,19 @@ def _keys(table: Table, name: str) -> pd.Index:
     return pd.Index(words.spread(np.array(words.texts.to_pylist(), object), ""))
 
 
+def _with_shared_identifier(table: Table, labels: Table, options: ReadOptions) -> Table:
+    """The labels' first column under the table's name for it, if both hold the same identifiers."""
+    first, *others = labels.columns
+    if not others or not _keys(labels, first).is_unique:
+        return labels
+    for name in table.columns:
+        is_identifier = why_useless(Column(table, name, options)) == "identifier"
+        if is_identifier and _keys(table, name).isin(_keys(labels, first)).all():
+            renamed = dict(zip([name, *others], labels.columns.values(), strict=True))
+            return replace(labels, columns=renamed)
+    return labels
+
+
 def add_labels(table: Table, labels: Table, options: ReadOptions) -> Table:
     """Rows are matched by an identifier that both tables have, or else by position."""
     notices = table.notices + labels.notices
@@ -67,6 +81,8 @@ def add_labels(table: Table, labels: Table, options: ReadOptions) -> Table:
     ):
         renamed = {f"label {name.split()[-1]}": cells for name, cells in labels.columns.items()}
         labels = replace(labels, columns=renamed)
+    if not set(labels.columns) & set(table.columns):
+        labels = _with_shared_identifier(table, labels, options)
     shared = [name for name in labels.columns if name in table.columns]
     key = next((name for name in shared if _keys(labels, name).is_unique), None)
     if key is not None:
@@ -109,6 +125,7 @@ def add_labels(table: Table, labels: Table, options: ReadOptions) -> Table:
         table,
         columns=table.columns | {name: labels.columns[name] for name in own},
         labels=tuple(name for name in own if name not in identifiers),
+        key=key or "",
         label_part=labels,
         notices=list(dict.fromkeys(notices)),
     )

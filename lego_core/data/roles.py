@@ -7,8 +7,9 @@ from itertools import groupby
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
-from lego_core.data.answers import BLANK, NO, OTHER, YES, may_be_answers, read_answers
+from lego_core.data.answers import BLANK, NO, OTHER, YES, is_worded_tick, may_be_answers, read_answers
 from lego_core.data.columns import Column
 from lego_core.data.table import listed
 from lego_core.data.tags import looks_like_tags
@@ -20,6 +21,12 @@ _IDENTIFIER = re.compile(
 )
 _MEASURED = re.compile(r"(?<![a-z])(year|age|day|week|month|time)s?(?![a-z])", re.IGNORECASE)
 _LABEL_NAME = re.compile(r"(labels?|tags?|targets?|class|y)([\W_\d]|$)", re.IGNORECASE)
+_CODE = re.compile(r"(.*[\W_])?(id|zip|plz|(zip|post|postal)[\W_]?code|postleitzahl)", re.IGNORECASE)
+# Yes/no columns that are rarely labels, and often stand right beside them.
+_BACKGROUND = re.compile(
+    r"(is[\W_]?)?(sex|gender|male|female|married|employed|smoker|consent|finished|treated|treatment)",
+    re.IGNORECASE,
+)
 _STYLES = {"yes": {"yes", "no", "y", "n"}, "true": {"true", "false"}, "x": {"x"}}
 _ENOUGH_ROWS = 6
 
@@ -47,6 +54,14 @@ def why_useless(column: Column) -> str:
     return "identifier" if values.dtype.kind == "f" and _is_numbering(column, values) else ""
 
 
+def is_code(column: Column) -> bool:
+    """Whole numbers that only name something, such as postcodes, where the format does not state a type."""
+    values = column.typed.values
+    if not (_CODE.fullmatch(column.name) and isinstance(column.cells, pa.Array)):
+        return False
+    return isinstance(values, np.ndarray) and values.dtype.kind == "f" and not (values % 1 > 0).any()
+
+
 def _is_constant(numbers: np.ndarray) -> bool:
     return bool((numbers == numbers[0]).all() or (numbers.dtype.kind in "fM" and np.isnan(numbers).all()))
 
@@ -63,11 +78,16 @@ def _why_text_is_useless(column: Column, distinct: int, codes: np.ndarray) -> st
 
 
 def _is_numbering(column: Column, values: np.ndarray) -> bool:
+    if values[0] % 1 > 0:
+        return False
     start = values[:200][~np.isnan(values[:200])]
     if (start != start.round()).any() or len(pd.unique(start)) <= 0.7 * len(start):
         return False
     filled = values[~np.isnan(values)]
-    if _IDENTIFIER.fullmatch(column.name):
+    # R and pandas write the row names under an empty heading.
+    is_row_name = column.name == "column 1" and column.table.understood.get("header_row")
+    is_key = column.name == column.table.key and not _MEASURED.search(column.name)
+    if is_row_name or is_key or _IDENTIFIER.fullmatch(column.name):
         return len(filled) > 1 and (
             (np.diff(filled) > 0).all() or len(pd.unique(filled)) > 0.75 * len(filled)
         )
@@ -83,7 +103,9 @@ def _is_numbering(column: Column, values: np.ndarray) -> bool:
 
 
 def _standing(column: Column) -> str:
-    """How much a column looks like a label: sure, constant, empty, flawed or no."""
+    """How much a column looks like a label: sure, worded, constant, empty, flawed or no."""
+    if is_worded_tick(column):
+        return "worded"
     if not may_be_answers(column):
         return "no"
     answers = read_answers(column)
@@ -95,6 +117,23 @@ def _standing(column: Column) -> str:
     if answers.has(YES) and (answers.has(NO) or answers.has(BLANK)):
         return "sure"
     return "constant" if answers.has(YES) or answers.has(NO) else "empty"
+
+
+def _standings(columns: list[Column]) -> dict[str, str]:
+    """A worded tick counts only among its like, as the options of one question."""
+    standing = {column.name: _standing(column) for column in columns}
+
+    def is_tick(column: Column) -> bool:
+        found = standing[column.name]
+        return found in ("worded", "empty") or (found == "sure" and not read_answers(column).has(NO))
+
+    for _, run in groupby(columns, is_tick) if "worded" in standing.values() else ():
+        given = [column for column in run if standing[column.name] != "empty"]
+        worded = [column for column in given if standing[column.name] == "worded"]
+        recurs = any(column.words.counts()[0] > 1 for column in worded)
+        are_options = recurs and len(given) > 1 and 2 * len(worded) >= len(given)
+        standing.update({column.name: "sure" if are_options else "no" for column in worded})
+    return standing
 
 
 def _style(column: Column) -> str:
@@ -132,6 +171,7 @@ def _may_hold_attributes(block: list[Column], width: int) -> bool:
     styles = [style for style, _ in groupby(map(_style, block))]
     return (
         1 < sum(bool(_LABEL_NAME.match(column.name)) for column in block) < len(block)
+        or any(_BACKGROUND.fullmatch(column.name) for column in (block[0], block[-1]))
         or bool(_outside_series([column.name for column in block]))
         or (len(styles) == 2 and "digits" in styles and len(block) > 2)
     )
@@ -139,7 +179,7 @@ def _may_hold_attributes(block: list[Column], width: int) -> bool:
 
 def propose_labels(columns: list[Column], source: str) -> Proposal:
     """Beyond doubt are one adjacent block of all the yes/no columns, or the only column of tags."""
-    standing = {column.name: _standing(column) for column in columns}
+    standing = _standings(columns)
     runs = [list(run) for is_no, run in groupby(columns, lambda c: standing[c.name] == "no") if not is_no]
     blocks = [block for run in runs if (block := _block(run, standing))]
     tag_columns = [c.name for c in columns if standing[c.name] in ("no", "flawed") and looks_like_tags(c)]
@@ -161,6 +201,7 @@ def propose_labels(columns: list[Column], source: str) -> Proposal:
     found = [f"yes/no columns {listed(candidates, 30)}"] if candidates else []
     found += [f"tags in {listed(tag_columns)}"] if tag_columns else []
     named = [name for name in candidates if _LABEL_NAME.match(name)] or _outside_series(best)
+    named = named or [name for name in best if not _BACKGROUND.fullmatch(name)]
     return Proposal(
         named if len(named) > 1 else best if len(best) > 1 else tag_columns[-1:] or candidates,
         f"It is not clear which columns of {source} are the labels. Candidates: {'; '.join(found)}. "

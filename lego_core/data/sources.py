@@ -38,6 +38,7 @@ _PAPERWORK = re.compile(r"(readme|licen[cs]e|citation|codebook|changelog)", re.I
 _TEST = re.compile(r"(?<![a-z])(test(ing)?|tst)(?![a-z])", re.IGNORECASE)
 _TRAIN = re.compile(r"(?<![a-z])(train(ing)?|tra)(?![a-z])", re.IGNORECASE)
 _LABELS = re.compile(r"(?<![a-z])(labels?|targets?|tags|y)(?![a-z])", re.IGNORECASE)
+_WEB_PAGE = re.compile(rb"\W{0,20}<(!doctype|html|table|\?xml)\b", re.IGNORECASE)
 _ARFF = re.compile(r"(?:\s*+%.*+)*+\s*+@(relation|attribute)\s", re.IGNORECASE)
 
 
@@ -85,7 +86,7 @@ def read_table(file: File, options: ReadOptions) -> Table:
         table = grid.without_totals(read_parquet(file), options)
     elif is_workbook(file):
         table = read_workbook(file, options)
-    elif file.suffix in _NOT_TABLES:
+    elif file.suffix in _NOT_TABLES or _WEB_PAGE.match(file.content):
         raise LegoError(
             f"{file.name} is not a format that can be read. Save it as CSV, Excel, Parquet, ARFF or LIBSVM."
         )

@@ -22,6 +22,8 @@ class Table:
     line_word: str = "line"  # "sheet row" in a workbook; empty where rows have no other number
     labels: tuple[str, ...] = ()  # those that the file itself names
     sparse: bool = False  # a column that the file never mentions is all zeros
+    missing: tuple[str, ...] = ()  # texts that the file's dialect shows to be missing, even among categories
+    key: str = ""  # the column by which its labels were matched
     test_rows: np.ndarray | None = None
     test_part: "Table | None" = None  # where the test rows came from
     label_part: "Table | None" = None  # where the labels came from, if from another file

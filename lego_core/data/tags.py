@@ -3,7 +3,7 @@
 import graphlib
 import re
 from collections import Counter
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -11,12 +11,13 @@ from lego_core.data import limits
 from lego_core.data.answers import UNKNOWN
 from lego_core.data.cells import SHEET_ERRORS
 from lego_core.data.columns import Column
-from lego_core.data.table import listed
+from lego_core.data.table import listed, quoted
 from lego_core.errors import LegoError
 
 _SEPARATORS = (";", "|", "\n", ",")
-_LIST = re.compile(r"\[(.*)\]|\{(.*)\}", re.DOTALL)
-_ITEM = re.compile(r""""([^"]*)"|'([^']*)'|([^,\s][^,]*)""")
+_LIST = re.compile(r"\[(.*)\]|\{(.*)\}|\((['\"].*)\)|(?:set)?\(\)", re.DOTALL)
+_BARE_COMMA = re.compile(r",(?![^()]{0,200}\))")
+_ITEM = re.compile(r""""([^"]*)"|'([^']*)'|(\d+(?=[\d ]*$))|([^,\s][^,]*)""")
 _NO_TAGS = {"none", "-", "–"}
 _UNKNOWN_TAGS = {"?", "n/a", "nan", "null", *map(str.casefold, SHEET_ERRORS)}
 
@@ -26,16 +27,57 @@ def _separator(texts: list[str]) -> str | None:
 
 
 def _split(texts: list[str], separator: str | None) -> list[list[str]]:
-    separator = separator or _separator(texts) or ";"
+    mark = separator or _separator(texts) or ";"
+    guessed_comma = mark == "," and not separator
 
     def tags(text: str) -> list[str]:
         if brackets := _LIST.fullmatch(text):
-            parts = ["".join(groups) for groups in _ITEM.findall(brackets[1] or brackets[2] or "")]
+            parts = ["".join(groups) for groups in _ITEM.findall("".join(brackets.groups("")))]
+        elif text.casefold() in _NO_TAGS:
+            parts = []
         else:
-            parts = [] if text.casefold() in _NO_TAGS else text.split(separator)
+            parts = _BARE_COMMA.split(text) if guessed_comma else text.split(mark)
         return [part.strip() for part in parts if part.strip()]
 
     return list(map(tags, texts))
+
+
+def _rejoin(texts: list[str], lists: list[list[str]]) -> list[list[str]]:
+    """Forms do not quote the comma in "Bus, tram or metro".
+
+    It shows where options have capitals, and one is never seen without a sequel in lower case.
+    """
+    if any(tags[0][0].islower() for tags in lists if tags):
+        return lists
+    whole = {tag for tags in lists for tag, after in pairwise([*tags, ""]) if not after[:1].islower()}
+    joined = []
+    for text, tags in zip(texts, lists, strict=True):
+        options = tags[:1]
+        for before, tag in pairwise(tags):
+            if before not in whole and f"{before}, {tag}" in text:
+                options[-1] += f", {tag}"
+            else:
+                options.append(tag)
+        joined.append(options)
+    return joined
+
+
+def _are_vectors(lists: list[list[str]]) -> bool:
+    """[0, 1, 1] says yes or no for each position, whereas [0, 1] and [1] may name tags."""
+    filled = [tags for tags in lists if tags]
+    return (
+        len(set(map(len, filled))) == 1
+        and all({"0", "1", "0.0", "1.0"}.issuperset(tags) for tags in filled)
+        and any(len(set(tags)) < len(tags) for tags in filled)
+    )
+
+
+def _read_vectors(column: Column, lists: list[list[str]]) -> dict[str, np.ndarray]:
+    width = max(map(len, lists))
+    limits.check_labels(column.table.source, width)
+    limits.check_shape(column.table.source, len(column.cells), width)
+    vectors = np.array([[int(tag[0]) for tag in tags] or [UNKNOWN] * width for tags in lists], np.int8)
+    return {str(at): column.words.spread(values, UNKNOWN) for at, values in enumerate(vectors.T)}
 
 
 def looks_like_tags(column: Column) -> bool:
@@ -84,8 +126,17 @@ def read_tags(column: Column, notices: list[str]) -> dict[str, np.ndarray]:
     unknown = [text.casefold() in _UNKNOWN_TAGS or text in ("NA", *column.options.missing) for text in texts]
     known = ["" if is_unknown else text for text, is_unknown in zip(texts, unknown, strict=True)]
     lists = _split(known, column.options.tag_separator)
+    if _are_vectors(lists):
+        notices.append(f"The lists of 0 and 1 in {quoted(column.name)} give one label for each position.")
+        return _read_vectors(column, lists)
     if not column.options.tag_separator:
         _check_separator(column, known, lists)
+        parts, lists = lists, _rejoin(known, lists)
+        if rejoined := sorted(set(chain(*lists)) - set(chain(*parts))):
+            notices.append(
+                f"Each read as one tag: {listed(rejoined)}. "
+                "To split them, say that commas separate (--tag-separator)."
+            )
     uses = Counter[str]()
     for tags, count in zip(lists, column.words.counts(), strict=True):
         uses.update(dict.fromkeys(tags, count))
