@@ -1,6 +1,7 @@
 """Where a dataset came from, and finding the same data again on another computer."""
 
 import hashlib
+import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import fields, replace
@@ -86,7 +87,7 @@ def load_checked(source: str | None, *, name: str, checksum: str, **options: Any
         return replace(copy, name=name)
     if source is not None:
         try:
-            dataset = load(source, **options)
+            dataset = load(_holder(source), **options)
             if checksum_of(dataset) == checksum:
                 return replace(dataset, name=name)
             problem = f"{source} does not hold the data that the report was written from."
@@ -98,6 +99,20 @@ def load_checked(source: str | None, *, name: str, checksum: str, **options: Any
         f"The data of {name} is not here. {problem} Start this script in the folder of the original file or "
         "of the run, or import the analysis first (lego import)."
     )
+
+
+def _holder(source: str) -> str:
+    """A dataset that came in an archive knows only the name of the file inside: find the archive."""
+    if Path(source).is_file():
+        return source
+    for path in sorted(Path().iterdir()):
+        if path.name in (f"{source}.gz", f"{source}.bz2"):
+            return path.name
+        if path.suffix.lower() == ".zip":
+            with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+                if source in map(_file_name, archive.namelist()):
+                    return path.name
+    return source
 
 
 def _copies(name: str, checksum: str) -> Iterator[Dataset]:

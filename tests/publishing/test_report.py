@@ -1,3 +1,4 @@
+import gzip
 import os
 import re
 import runpy
@@ -168,6 +169,17 @@ def test_the_script_reads_each_kind_of_file_as_it_was_read(name, repeat):
     data = lego.load(SAMPLES / name)
     script = write_script(of_dataset(data, ReportOptions(permutations=0)))
     assert repeat(script, SAMPLES)["data"].fingerprint == data.fingerprint
+
+
+@pytest.mark.parametrize("name", ["download.zip", "clean.csv.gz"])
+def test_the_script_finds_a_file_in_its_archive(tmp_path, name, repeat):
+    if name.endswith(".zip"):
+        shutil.make_archive(tmp_path / "download", "zip", SAMPLES, "clean.csv")
+    else:
+        (tmp_path / name).write_bytes(gzip.compress((SAMPLES / "clean.csv").read_bytes()))
+    data = lego.load(tmp_path / name)
+    script = write_script(of_dataset(data, ReportOptions(permutations=0)))
+    assert repeat(script)["data"].fingerprint == data.fingerprint
 
 
 def test_the_script_narrows_a_built_in_dataset_as_it_was_narrowed(repeat):
