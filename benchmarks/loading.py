@@ -16,11 +16,19 @@ import pandas as pd
 import psutil
 
 import lego_core as lego
+from lego_core.data.headers import sort_of
+from lego_core.data.numbers import parse_number
 from lego_core.data.writers import to_arff
 
 PEERS = {
     ".csv": ("pandas.read_csv", pd.read_csv, 1.5),
     ".arff": ("liac-arff", lambda path: arff.loads(path.read_text(encoding="utf-8")), 0.5),
+}
+PUBLISHED = {
+    "emotions": "emotions.arff",
+    "scene": "scene-train.arff",
+    "yeast": "yeast.arff",
+    "cal500": "cal500.arff",
 }
 SPARSE_JOB = """
 import sys, lego_core as lego
@@ -56,6 +64,9 @@ def tables(scale: float) -> dict[str, tuple[pd.DataFrame, pd.DataFrame]]:
 def best_of(job: Callable[[], object], repeats: int, clock: Callable[[], float]) -> float:
     times = []
     for _ in range(repeats):
+        # A user reads a file once, so no repeat may profit from the cells that the last one saw.
+        parse_number.cache_clear()
+        sort_of.cache_clear()
         start = clock()
         job()
         times.append(clock() - start)
@@ -106,10 +117,13 @@ def main() -> None:
             f"| {peer} | {theirs:.3f} s | {ours / theirs:.2f} | ≤ {target} |"
         )
 
-    for name in ("emotions", "yeast", "cal500"):
-        if (published := Path(os.environ.get("LEGO_DATA_DIR", ""), name, f"{name}.arff")).is_file():
-            compare(published)
     with tempfile.TemporaryDirectory() as folder:
+        for name, file in PUBLISHED.items():
+            if (published := Path(os.environ.get("LEGO_DATA_DIR", ""), name, file)).is_file():
+                compare(published)
+                data = lego.load(name)
+                data.X.join(data.Y).to_csv(csv := Path(folder, f"{name}.csv"), index=False)
+                compare(csv, list(data.Y))
         for name, (X, Y) in made.items():
             X.join(Y).to_csv(csv := Path(folder, f"{name}.csv"), index=False)
             compare(csv, list(Y))

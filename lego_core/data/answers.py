@@ -9,7 +9,8 @@ import pyarrow as pa
 from lego_core.data.arff_header import categories
 from lego_core.data.cells import head_of
 from lego_core.data.columns import Column
-from lego_core.data.numbers import parse_number
+from lego_core.data.numbers import is_number, parse_number
+from lego_core.data.table import has_more_values
 
 YES, NO, BLANK, UNKNOWN, OTHER = 1, 0, -1, -2, -3
 _MARKS = {"x", "×", "✓", "✔", "✅", "☑"}
@@ -21,6 +22,7 @@ _SPELLINGS = {
     **dict.fromkeys((*_NO.split(), "unchecked", "not selected", "not mentioned", "absent"), NO),
 }
 _MOST_SPELLINGS = 50
+_CODES = {0.0, 1.0, -1.0}
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ class Answers:
     problem: str = ""
 
     def has(self, code: int) -> bool:
-        return bool((self.codes == code).any())
+        return bool(np.count_nonzero(self.codes == code))
 
 
 def code_of(text: str) -> int:
@@ -49,10 +51,10 @@ def _repeats_name(column: Column, text: str) -> bool:
 
 def is_worded_tick(column: Column) -> bool:
     """One wording or code, or else a blank: a ticked box, but also a remark that few rows have."""
-    cells = column.cells
+    cells, values = column.cells, column.typed.values
     if not isinstance(cells, pa.Array) and column.table.understood.get("format") == "ARFF":
         return False
-    if isinstance(values := column.typed.values, np.ndarray) and not pd.isna(values).any():
+    if isinstance(values, np.ndarray) and (values.dtype.kind != "f" or has_more_values(values, 1)):
         return False
     if len(set(head_of(cells, 30)) - {""}) > 1 or len(column.words.texts) != 1:
         return False
@@ -67,8 +69,8 @@ def may_be_answers(column: Column) -> bool:
     if isinstance(values, np.ndarray) and values.dtype == np.int8:
         return True
     if isinstance(values, np.ndarray) and not column.typed.problem:
-        start = np.abs(values[:30]) if values.dtype.kind == "f" else np.empty(0)
-        return bool(2 * np.count_nonzero(np.isnan(start) | (start == 0) | (start == 1)) > len(start))
+        start = values[:30].tolist() if values.dtype.kind == "f" else []
+        return 2 * len([value for value in start if value in _CODES or value != value]) > len(start)
     head = head_of(column.cells, 30)
     fitting = {text for text in set(head) if not text or column.is_gap(text) or code_of(text) != OTHER}
     fitting |= {text for text in set(head) if _repeats_name(column, text)}
@@ -84,7 +86,8 @@ def read_answers(column: Column) -> Answers:
         and (cells.dtype is categories(("0", "1")) or cells.categories.tolist() == ["0", "1"])
         and not column.options.missing
     ):
-        return Answers(np.where(cells.codes < 0, np.int8(UNKNOWN), cells.codes))
+        codes = cells.codes
+        return Answers(np.where(codes < 0, np.int8(UNKNOWN), codes))
     words = column.words
     texts = words.texts[:_MOST_SPELLINGS].to_pylist()
     meanings = np.full(len(words.texts), OTHER, np.int8)
@@ -93,7 +96,7 @@ def read_answers(column: Column) -> Answers:
         if _repeats_name(column, texts[0]):
             return Answers((words.codes == 0).astype(np.int8), are_marks=True, are_words=True)
         if is_worded_tick(column):
-            return Answers(words.spread(np.array([YES], np.int8), BLANK), are_words=True)
+            return Answers(words.spread(np.array([YES], np.int8), BLANK), are_words=not is_number(texts[0]))
     # In ARFF a missing value is a question mark, never an empty cell.
     stated = column.table.understood.get("format") == "ARFF" and not isinstance(column.cells, pa.Array)
     codes = words.spread(meanings, UNKNOWN if stated else BLANK)
@@ -124,8 +127,11 @@ def as_label_values(answers: dict[str, Answers]) -> tuple[dict[str, np.ndarray],
     values, assumed = {}, []
     for name, column in answers.items():
         blank = column.codes == BLANK
+        if not np.count_nonzero(blank):
+            values[name] = column.codes
+            continue
         is_no = column.are_marks or only_ticks or (beside_marks and blank.all())
-        if is_no and not column.are_marks and blank.any():
+        if is_no and not column.are_marks:
             assumed.append(name)
         values[name] = np.where(blank, np.int8(NO if is_no else UNKNOWN), column.codes)
     return values, assumed

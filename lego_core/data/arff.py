@@ -4,6 +4,7 @@ import re
 from array import array
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import count
 
 import numpy as np
@@ -14,6 +15,8 @@ from pyarrow import csv
 
 from lego_core.data import limits
 from lego_core.data.arff_header import Attribute, Header, categories, read_header, tokens, unquote
+from lego_core.data.cells import as_codes, in_one_piece
+from lego_core.data.delimited import BLOCK
 from lego_core.data.files import File
 from lego_core.data.table import Table, Values, compact, counted, listed, quoted, unique_names
 from lego_core.errors import LegoError
@@ -34,10 +37,10 @@ class _BadValue(Exception):
 def read_arff(file: File) -> Table:
     header = read_header(file.name, file.text)
     body = file.text[header.end :]
-    limits.check_shape(file.name, body.count("\n"), len(header.attributes))
+    limits.check_shape(file.name, file.line_count - header.lines, len(header.attributes))
     notices: list[str] = []
     names = unique_names((attribute.name for attribute in header.attributes), notices)
-    columns, lines = _plain_rows(header, body) or _any_rows(file.name, header, body, notices)
+    columns, lines = _plain_rows(header, body, file.line_count) or _any_rows(file.name, header, body, notices)
     size = header.label_count
     labels = names[:size] if size >= 0 else names[size:]
     if abs(size) >= len(names):
@@ -48,10 +51,14 @@ def read_arff(file: File) -> Table:
     return table
 
 
-def _plain_rows(header: Header, body: str) -> tuple[list[Values], np.ndarray] | None:
+def _plain_rows(header: Header, body: str, last_line: int) -> tuple[list[Values], np.ndarray] | None:
     """Rows that are also plain CSV, at a CSV reader's speed. Any doubt is left to `_any_rows`."""
-    lines = [(number, line) for number, line in enumerate(body.split("\n")) if line[:1] not in ("", "%")]
-    rows = "\n".join(line for _, line in lines)
+    rows = body.lstrip("\n")
+    lines = np.arange(header.lines + 1 + len(body) - len(rows), last_line + 1)
+    if "%" in rows or re.search("\n\n", rows):
+        texts = rows.split("\n")
+        kept = [at for at, text in enumerate(texts) if text[:1] not in ("", "%")]
+        rows, lines = "\n".join(texts[at] for at in kept), lines[kept]
     if any(sign in rows for sign in '{%\\"') or any(a.kind == "string" for a in header.attributes):
         return None
     if ", " in rows[:10_000] and "'" not in rows:
@@ -63,7 +70,7 @@ def _plain_rows(header: Header, body: str) -> tuple[list[Values], np.ndarray] | 
     try:
         parsed = csv.read_csv(
             pa.BufferReader(rows.encode()),
-            csv.ReadOptions(column_names=list(types), block_size=1 << 23),
+            csv.ReadOptions(column_names=list(types), block_size=BLOCK, use_threads=len(rows) > BLOCK),
             csv.ParseOptions(quote_char="'", double_quote=False),
             csv.ConvertOptions(
                 column_types=types,
@@ -75,12 +82,12 @@ def _plain_rows(header: Header, body: str) -> tuple[list[Values], np.ndarray] | 
         if len(parsed) != len(lines):
             return None
         columns = [
-            _finish(attribute, _convert(attribute, column.combine_chunks()))
+            _finish(attribute, _convert(attribute, in_one_piece(column)))
             for attribute, column in zip(header.attributes, parsed.columns, strict=True)
         ]
     except (pa.ArrowInvalid, _BadValue):
         return None
-    return columns, np.array([number for number, _ in lines]) + header.lines + 1
+    return columns, lines
 
 
 def _split_rows(name: str, header: Header, body: str) -> Iterator[tuple[int, list[str], bool]]:
@@ -176,15 +183,21 @@ def _convert(attribute: Attribute, cells: pa.Array) -> np.ndarray:
     if attribute.kind == "numeric":
         if cells.type == pa.string():
             _require(pc.match_substring_regex(cells, _NUMBER).fill_null(True), "a number")
-        numbers = cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
+            cells = cells.cast(pa.float64())
+        numbers = cells.to_numpy(zero_copy_only=False)
         _require(~np.isinf(numbers), "a finite number")
         return numbers
     if attribute.kind == "date":
         return _dates(cells, attribute.values[0] if attribute.values else "")
-    codes = pc.index_in(cells, pa.array(attribute.values, pa.string()))
+    codes = pc.call_function("index_in", [cells], _lookup(attribute.values))
     if codes.null_count > cells.null_count:
         _require(pc.or_(codes.is_valid(), cells.is_null()), f"one of {listed(attribute.values)}")
-    return (codes.fill_null(-1) if codes.null_count else codes).to_numpy()
+    return as_codes(codes)
+
+
+@lru_cache(maxsize=256)
+def _lookup(values: tuple[str, ...]) -> pc.SetLookupOptions:
+    return pc.SetLookupOptions(pa.array(values, pa.string()))
 
 
 def _dates(cells: pa.Array, pattern: str) -> np.ndarray:
@@ -203,7 +216,7 @@ def _dates(cells: pa.Array, pattern: str) -> np.ndarray:
 
 
 def _require(valid: pa.Array | np.ndarray, expected: str) -> None:
-    if not (flags := np.asarray(valid)).all():
+    if np.count_nonzero(flags := np.asarray(valid)) < len(flags):
         raise _BadValue(int(flags.argmin()), expected)
 
 

@@ -67,7 +67,8 @@ def read_header(name: str, text: str) -> Header:
             found = _LABEL_COUNT.search(re.sub(r"\s%[^'\"]*$", "", line))
             label_count = int(found[1]) if found else 0
             continue
-        pending += tokens(line, where)
+        words = tokens(line, where)
+        pending += words
         if not pending:
             continue
         keyword = pending[0].lower()
@@ -75,7 +76,7 @@ def read_header(name: str, text: str) -> Header:
             if len(pending) > 1 or not attributes:
                 raise LegoError(f"{where}: @data must follow the @attribute lines, on a line of its own.")
             return Header(attributes, label_count, number, match.end())
-        if keyword != "@attribute" or (line.startswith("@") and len(pending) > len(tokens(line, where))):
+        if keyword != "@attribute" or (line.startswith("@") and len(pending) > len(words)):
             raise LegoError(
                 f"{where}: expected @attribute or @data, but found {quoted(line)}. "
                 "Check that each { above is closed, and start comments with %."

@@ -44,7 +44,7 @@ class Words(NamedTuple):
 
     def spread(self, values: np.ndarray, blank: Any) -> np.ndarray:
         """One value for each distinct text, as one for each row."""
-        return np.append(values, np.array([blank], values.dtype))[self.codes]
+        return np.append(values, np.array([blank], values.dtype)).take(self.codes)
 
     def first_row(self, position: int) -> int:
         return int((self.codes == position).argmax())
@@ -78,13 +78,22 @@ def head_of(cells: Cells, rows: int) -> list[str]:
     return [(text or "").strip() for text in as_texts(cells[:rows]).to_pylist()]
 
 
+def as_codes(positions: pa.Array) -> np.ndarray:
+    return (positions.fill_null(-1) if positions.null_count else positions).to_numpy()
+
+
+def in_one_piece(column: pa.ChunkedArray) -> pa.Array:
+    """Arrow's own method copies even a single chunk."""
+    return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
+
+
 def as_words(cells: Cells) -> Words:
     encoded = as_texts(cells).dictionary_encode()
-    words = Words(encoded.dictionary, encoded.indices.fill_null(-1).to_numpy())
+    words = Words(encoded.dictionary, as_codes(encoded.indices))
     untidy = pc.match_substring_regex(words.texts, r"^$|^\s|\s$|[^[:ascii:]]")
     if isinstance(cells, pd.Categorical) or not pc.any(untidy).as_py():
         return words
     tidied = pa.array(
         [tidy(text) or None for text in words.texts.to_pylist()], pa.string()
     ).dictionary_encode()
-    return Words(tidied.dictionary, words.spread(tidied.indices.fill_null(-1).to_numpy(), -1))
+    return Words(tidied.dictionary, words.spread(as_codes(tidied.indices), -1))

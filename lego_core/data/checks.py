@@ -1,11 +1,14 @@
 """What a careful analyst would point out about a table before mining it."""
 
+from collections import Counter
+
 import numpy as np
 import pandas as pd
 
-from lego_core.data.table import Values, counted, listed, quoted
+from lego_core.data.table import Values, counted, has_more_values, listed, quoted
 
 RARE = 5
+_BATCH_CELLS = 1 << 18
 
 
 def remarks(attributes: dict[str, Values], labels: dict[str, np.ndarray]) -> list[str]:
@@ -24,7 +27,9 @@ def remarks(attributes: dict[str, Values], labels: dict[str, np.ndarray]) -> lis
             f"{counted(repeats, 'duplicate row')} kept: "
             "the same as an earlier row in every attribute and label."
         )
-    varied = {name: values for name, values in labels.items() if name not in constant and name not in rare}
+    varied = {
+        name: values for name, values in labels.items() if min(RARE, rows / 4) <= positives[name] < rows
+    }
     first_with = {values.tobytes(): name for name, values in reversed(varied.items())}
     if rows > 4 * RARE and len(first_with) < len(varied):
         name = next(name for name, values in varied.items() if first_with[values.tobytes()] != name)
@@ -40,8 +45,9 @@ def remarks(attributes: dict[str, Values], labels: dict[str, np.ndarray]) -> lis
         )
     for name, values in attributes.items():
         if isinstance(values, pd.Categorical) and 2 < len(values.categories) <= 1000:
-            texts = values.categories
-            if alike := list(texts[texts.str.lower().duplicated(keep=False)]):
+            texts = values.categories.tolist()
+            uses = Counter(map(str.lower, texts))
+            if alike := [text for text in texts if uses[text.lower()] > 1]:
                 found.append(
                     f"In {quoted(name)}, values that differ only in letter case stay apart: {listed(alike)}."
                 )
@@ -56,14 +62,19 @@ def _duplicate_rows(columns: list[np.ndarray]) -> int:
     """By a running hash, which drops each row as soon as it has no twin."""
     rows = np.arange(len(columns[0]))
     hashes = np.zeros(len(rows), np.uint64)
-    varied_first = sorted(columns, key=lambda column: -len(set(column[:30].tolist())))
-    for position, column in enumerate(varied_first, 1):
-        hashes = hashes * np.uint64(0x100000001B3) + pd.util.hash_array(column[rows])
-        if position % 2 == 0 and position.bit_count() == 1:
-            twinned = pd.Index(hashes).duplicated(keep=False)
-            rows, hashes = rows[twinned], hashes[twinned]
-            if not len(rows):
-                return 0
+    waiting = sorted(columns, key=lambda column: (column.itemsize == 1, -len(set(column[:12].tolist()))))
+    width = 1
+    while waiting:
+        # Ever more columns at a time, as far as memory allows.
+        width = max(2, min(2 * width, _BATCH_CELLS // len(rows)))
+        batch, waiting = waiting[:width], waiting[width:]
+        cells = np.array([column[rows].astype(np.float64, copy=False) for column in batch])
+        weights = pd.util.hash_array(np.arange(len(batch)) + len(waiting)) | np.uint64(1)
+        hashes += weights @ pd.util.hash_array(cells.ravel()).reshape(cells.shape)
+        twinned = pd.Index(hashes).duplicated(keep=False)
+        rows, hashes = rows[twinned], hashes[twinned]
+        if not len(rows):
+            return 0
     return len(rows) - len(pd.unique(hashes))
 
 
@@ -77,5 +88,7 @@ def _copies(attributes: dict[str, np.ndarray], labels: dict[str, np.ndarray]) ->
     return [
         f"{quoted(name)} copies {quoted(label)}"
         for name, values in attributes.items()
-        if (label := label_of.get(split(values))) and len(pd.unique(values)) == 2
+        if not has_more_values(values, 2)
+        and (label := label_of.get(split(values)))
+        and len(pd.unique(values)) == 2
     ]

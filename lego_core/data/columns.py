@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lego_core.data import dates, numbers
-from lego_core.data.cells import GAPS, SHEET_ERRORS, Words, as_words, head_of
+from lego_core.data.cells import GAPS, SHEET_ERRORS, Words, as_codes, as_words, head_of
 from lego_core.data.frames import Kind
 from lego_core.data.options import ReadOptions
 from lego_core.data.table import Cells, Table, Values, compact, counted, listed, quoted
@@ -91,8 +91,9 @@ class Column:
         texts = self.words.texts
         gaps = pa.array(["?", *SHEET_ERRORS, *self.options.missing, *self.table.missing])
         kept = texts.filter(pc.invert(pc.is_in(texts, gaps))).sort()
-        codes = self.words.spread(pc.index_in(texts, kept).fill_null(-1).to_numpy(), -1)
-        return pd.Categorical.from_codes(codes, pd.Index(kept.to_pandas(), dtype="str"), validate=False)
+        places = as_codes(pc.index_in(texts, kept)).astype(np.min_scalar_type(-len(kept) - 1))
+        codes = self.words.spread(places, -1)
+        return pd.Categorical.from_codes(codes, pd.Index(pd.array(kept, dtype="str")), validate=False)
 
     def is_gap(self, text: str) -> bool:
         return text.casefold() in GAPS or text in self.options.missing
@@ -108,13 +109,15 @@ class Column:
         if self.options.missing:
             gaps = [numbers.parse_number(text).with_point for text in self.options.missing]
             values = np.where(np.isin(values, gaps), np.nan, values)
-        if values.dtype.kind == "f" and (endless := np.isinf(values)).any():
+        if values.dtype.kind == "f" and np.count_nonzero(endless := np.isinf(values)):
             place = self.table.place(int(endless.argmax()))
             typed.problem = (
                 f"Column {quoted(self.name)} is infinite in {place}. Give a number, or leave it empty."
             )
-        if len(values) > 5 and all(
-            ((part > _DAYS[0]) & (part < _DAYS[1])).all() for part in (values[:1], values)
+        if (
+            len(values) > 5
+            and values.item(0) > _DAYS[0]
+            and _DAYS[0] < values.min() <= values.max() < _DAYS[1]
         ):
             typed.note = (
                 typed.note or "these could be a spreadsheet's dates; if so, make it a date column (--dates)"
@@ -136,10 +139,11 @@ class Column:
 
     def _apparent_kind(self) -> Kind:
         """What most of its cells look like."""
-        sample = zip(self.words.texts[:_SAMPLE].to_pylist(), self.words.counts(), strict=False)
-        filled = {text: count for text, count in sample if not self.is_gap(text)}
-        if not any(map(_DIGIT.search, filled)):
+        texts = self.words.texts[:_SAMPLE].to_pylist()
+        if not any(map(_DIGIT.search, texts)):
             return "nominal"
+        sample = zip(texts, self.words.counts(), strict=False)
+        filled = {text: count for text, count in sample if not self.is_gap(text)}
         if 2 * sum(count for text, count in filled.items() if dates.is_date(text)) > sum(filled.values()):
             return "date"
         numeric = {text: numbers.parse_number(text).unit for text in filled if numbers.is_number(text)}

@@ -92,7 +92,11 @@ def as_hours(text: str) -> float | None:
 
 
 def is_date(text: str) -> bool:
-    return 5 < len(text) < 60 and any(_as_iso(text, order) for order in ORDERS)
+    return (
+        5 < len(text) < 60
+        and bool(re.search(r"\d\d", text))
+        and any(_as_iso(text, order) for order in ORDERS)
+    )
 
 
 def parse_dates(texts: list[str], order: str) -> np.ndarray:

@@ -12,14 +12,16 @@ import pyarrow.csv
 
 from lego_core.data import grid, headers, limits
 from lego_core.data.answers import NO, code_of
-from lego_core.data.cells import as_words
+from lego_core.data.cells import as_words, in_one_piece
 from lego_core.data.files import File
 from lego_core.data.numbers import is_number
 from lego_core.data.options import ReadOptions
 from lego_core.data.table import Table, counted, listed
 from lego_core.errors import LegoError
 
+_ALL_QUOTED = re.compile(r'(?:"[^"\n]*+"[,;\t ]?)++\n(?:(")|.*")')  # the header, and text in the first row
 _LINE = re.compile(r".*\n|.+")
+BLOCK = 1 << 23  # bytes that one of Arrow's threads parses
 _CHUNK_CELLS = 200_000
 csv.field_size_limit(limits.MAX_UNPACKED_BYTES)
 
@@ -36,9 +38,8 @@ def _records(text: str, separator: str, strict: bool = False) -> Iterator[tuple[
     reader, line = csv.reader(lines(), delimiter=separator, skipinitialspace=True), 1
     for cells in reader:
         # A quote left open swallows the lines up to the next quote, or to the end.
-        swallowed = any(
-            "\n" in cell and _holds_rows(cell, separator, len(cells))
-            for cell in cells * (reader.line_num > line)
+        swallowed = reader.line_num > line and any(
+            "\n" in cell and _holds_rows(cell, separator, len(cells)) for cell in cells
         )
         if strict and (ended or swallowed):
             raise csv.Error(line)
@@ -58,7 +59,10 @@ def _guess_separator(text: str) -> str:
         return stated[1]
     sample = "".join(match[0][:100_000] for match in islice(_LINE.finditer(text), headers.HEAD_ROWS))
     found: dict[str, tuple[int, int, int]] = {}
-    for separator in "\t;|, ":
+    present = [separator for separator in "\t;|, " if separator in sample]
+    if len(present) == 1 and present != [" "] and '"' not in sample:
+        return present[0]
+    for separator in present:
         sizes = [len(cells) for _, cells in _records(sample, separator) if "".join(cells).strip()]
         split = [size for size in sizes if size > 1]
         if split and (separator != " " or (not found and len(split) == len(sizes))):
@@ -75,20 +79,20 @@ def read_delimited(file: File, options: ReadOptions) -> Table:
     if file.is_windows_1252:
         notices.append(f"{file.name} was read as Windows-1252. If letters look wrong, save it as CSV UTF-8.")
     for match in islice(_LINE.finditer(text), headers.HEAD_ROWS):
-        unquoted = re.sub(r'"[^"]*"', "", match[0])
-        limits.check_shape(file.name, 1, 1 + max(map(unquoted.count, options.separator or ",;\t|")))
+        if len(match[0]) >= limits.MAX_COLUMNS:
+            unquoted = re.sub(r'"[^"]*"', "", match[0])
+            limits.check_shape(file.name, 1, 1 + max(map(unquoted.count, options.separator or ",;\t|")))
     separator = options.separator or _guess_separator(text)
     head = list(islice(_records(text, separator), headers.HEAD_ROWS + (options.header_row or 0)))
     head = [(line, cells) for line, cells in head if line > 1 or not text.startswith(("sep=", '"sep='))]
     header_line, header = headers.find_header(file.name, head, options.header_row, notices)
-    below = [(line, cells) for line, cells in head if line > header_line and "".join(cells).strip()]
+    below = [(line, cells) for line, cells in head if line > header_line and any(map(str.strip, cells))]
     # R quotes all text, so a bare NA is missing, and write.table has no heading for the row names.
-    starts = [match[0][0] for match in islice(_LINE.finditer(text), 2)]
-    quotes_text = header_line == 1 and starts[0] == '"' and bool(re.match(r'.*\n.*"', text))
-    if quotes_text and starts[1] == '"' and {len(cells) for _, cells in below} == {len(header) + 1}:
+    quotes_text = _ALL_QUOTED.match(text)
+    if quotes_text and quotes_text[1] and {len(cells) for _, cells in below} == {len(header) + 1}:
         header = ["", *header] if any(cells[-1].strip() for _, cells in below) else header
     width = len(header) or max((len(cells) for _, cells in below), default=0)
-    line_count = text.count("\n") + (not text.endswith("\n"))
+    line_count = file.line_count
     limits.check_shape(file.name, line_count, width)
     names = headers.name_columns(header, width, notices)
     start = below[0][0] if below else line_count + 2
@@ -117,7 +121,7 @@ def _even_rows(
     try:
         parsed = pyarrow.csv.read_csv(
             pa.BufferReader(pa.py_buffer(content)[skipped:]),
-            pyarrow.csv.ReadOptions(column_names=names, block_size=1 << 22),
+            pyarrow.csv.ReadOptions(column_names=names, block_size=BLOCK, use_threads=len(content) > BLOCK),
             pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
             pyarrow.csv.ConvertOptions(
                 check_utf8=False,
@@ -131,7 +135,7 @@ def _even_rows(
     last_line = text[text.rfind("\n", 0, -1) + 1 :]
     if len(parsed) != len(lines) or last_line.count('"') % 2:
         return None
-    return [column.combine_chunks() for column in parsed.columns], np.arange(lines.start, lines.stop)
+    return list(map(in_one_piece, parsed.columns)), np.arange(lines.start, lines.stop)
 
 
 def _any_rows(

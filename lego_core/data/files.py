@@ -12,6 +12,7 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 import charset_normalizer
+import numpy as np
 
 from lego_core.data import limits
 from lego_core.errors import LegoError
@@ -56,6 +57,11 @@ class File:
     def as_utf_8(self) -> bytes:
         """Without a copy if it already is."""
         return self.content if self._decoded and self._decoded.encoding == "utf_8" else self.text.encode()
+
+    @cached_property
+    def line_count(self) -> int:
+        ends = np.frombuffer(self.as_utf_8 if b"\r" not in self.content else self.text.encode(), np.uint8)
+        return int(np.count_nonzero(ends == ord("\n"))) + (not self.text.endswith("\n"))
 
     @cached_property
     def text(self) -> str:

@@ -1,7 +1,9 @@
 """Which of a sheet's first rows names the columns, and which merely explain them."""
 
+import operator
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import zip_longest
 
 from lego_core.data.answers import OTHER, code_of
@@ -14,18 +16,19 @@ from lego_core.errors import LegoError
 HEAD_ROWS = 60
 Row = tuple[int, Sequence[str]]  # a line number and its cells
 _NO_NAMES = ("", "Response", "Open-Ended Response")  # what SurveyMonkey writes below a question
-_DECIMAL = re.compile(r"-?\d+\.\d*[1-9]\d*")
+_PLAIN_FIGURE = re.compile(r"-?(\d+\.\d*[1-9]\d*|[2-9]|[1-9]\d{1,14})")
 
 
 def filled(cells: Sequence[str]) -> int:
-    return sum(map(bool, map(str.strip, cells)))
+    return len(cells) - list(map(str.strip, cells)).count("")
 
 
+@lru_cache(maxsize=1024)
 def sort_of(text: str) -> str:
     """What a cell holds: a gap, an answer (yes, 1), a figure (a number or a date) or a word."""
     if not text or text.casefold() in GAPS:
         return "gap"
-    if _DECIMAL.fullmatch(text):
+    if _PLAIN_FIGURE.fullmatch(text):
         return "figure"
     if code_of(text) != OTHER:
         return "answer"
@@ -51,14 +54,16 @@ def _votes(cells: Sequence[str], below: Sequence[Sequence[str]]) -> tuple[int, i
 def _is_data(cells: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
     """Names can be numbers too, such as years or 0, 1, 2, but then some stand above a column of answers."""
     unlike, alike = _votes(cells, below)
+    if unlike or not alike:
+        return False
     is_numbering = len(cells) > 2 and list(cells) == list(map(str, range(len(cells))))
     names_follow = len(below) > 1 and _votes(below[0], below[1:])[0] > 1
-    return alike > 0 and not (unlike or is_numbering or names_follow)
+    return not (is_numbering or names_follow)
 
 
 def find_header(source: str, head: Sequence[Row], stated: int | None, notices: list[str]) -> Row:
     """The header's last line and its names. Without a header, the line before the data and no names."""
-    rows = [(line, cells) for line, cells in head if filled(cells)]
+    rows = [(line, cells) for line, cells in head if any(map(str.strip, cells))]
     if not rows:
         raise LegoError(f"{source} is empty: it has no rows. Export the table again.")
     if stated and stated not in dict(rows):
@@ -102,22 +107,22 @@ def _guess_header(rows: list[Row]) -> Row:
 def _completes(upper: Sequence[str], lower: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
     """Whether the upper row only groups the columns, and the lower one names them."""
     names = [name for name in upper if name.strip()]
-    unlike, alike = _votes(lower, below)
     fills_gaps = any(b.strip() and not a.strip() for a, b in zip_longest(upper, lower, fillvalue=""))
     has_data_below = any(sort_of(cell.strip()) in ("figure", "answer") for cell in below[0][:50])
     is_words = all(sort_of(cell.strip()) in ("word", "gap") or cell.strip().isalpha() for cell in lower[:50])
     are_groups = fills_gaps or (len(set(names)) < len(names) and filled(lower) == len(names))
-    return are_groups and has_data_below and is_words and unlike >= alike
+    return are_groups and has_data_below and is_words and operator.ge(*_votes(lower, below))
 
 
 def count_explaining_rows(rows: Sequence[Sequence[str]]) -> int:
     """Units or the questions' wording, between the header and the data."""
 
     def explains(cells: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
+        if any(cell and cell in column for cell, *column in zip(cells, *below, strict=True)):
+            return False
         unlike, alike = _votes(cells, below)
-        recurs = any(cell and cell in column for cell, *column in zip(cells, *below, strict=True))
         only_units = unlike + cells.count("-") == filled(cells) and (unlike > 0 or filled(cells) > 2)
-        return not alike and not recurs and (unlike > 1 or only_units)
+        return not alike and (unlike > 1 or only_units)
 
     return next(
         (n for n in (2, 1) if len(rows) > n + 1 and all(explains(row, rows[n:]) for row in rows[:n])), 0

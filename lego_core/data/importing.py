@@ -5,14 +5,13 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from lego_core.data import answers, checks, limits, roles, tags
 from lego_core.data.columns import Column
 from lego_core.data.dataset import Dataset
 from lego_core.data.frames import Kind
 from lego_core.data.options import ReadOptions
-from lego_core.data.table import Table, counted, listed, quoted
+from lego_core.data.table import Table, as_frame, counted, listed, quoted
 from lego_core.errors import LegoError
 
 
@@ -39,6 +38,8 @@ class Reading:
 
 def find_columns(table: Table, wanted: tuple[str, ...]) -> list[str]:
     """Names as typed, in any letter case, or as a range FIRST..LAST."""
+    if not wanted:
+        return []
     names = list(table.columns)
     loose = {name.strip().casefold(): name for name in reversed(names)}
 
@@ -94,12 +95,14 @@ def understand(table: Table, options: ReadOptions, name: str) -> Reading:
     for title, column in reading.columns.items():
         if title in label_columns or title in reading.set_aside:
             continue
-        if reason := "as asked" if title in ignored else "" if title in kinds else roles.why_useless(column):
-            reading.set_aside[title] = reason
-            continue
-        if title not in kinds and not column.typed.problem and roles.is_code(column):
+        reason = "as asked" if title in ignored else "" if title in kinds else roles.why_useless(column)
+        if not (reason or title in kinds or column.typed.problem) and roles.is_code(column):
             column = reading.columns[title] = Column(table, title, options, "nominal")
             column.typed.note = "the numbers were read as categories; they can be made numeric (--numeric)"
+            reason = roles.why_useless(column)
+        if reason:
+            reading.set_aside[title] = reason
+            continue
         attributes[title] = column.values
         if column.typed.problem:
             reading.problems.append(column.typed.problem)
@@ -122,8 +125,8 @@ def understand(table: Table, options: ReadOptions, name: str) -> Reading:
         reading.notices += checks.remarks(attributes, labels)
         reading.dataset = Dataset(
             name,
-            pd.DataFrame(attributes),
-            pd.DataFrame(labels),
+            as_frame(attributes),
+            as_frame(dict(labels)),
             test_rows=None if table.test_rows is None else table.test_rows[known],
             notices=tuple(reading.notices),
             set_aside=reading.set_aside,
@@ -204,7 +207,7 @@ def _read_labels(reading: Reading, chosen_tags: tuple[str, ...]) -> dict[str, np
 
 
 def _known_rows(reading: Reading, labels: dict[str, np.ndarray], options: ReadOptions) -> np.ndarray | slice:
-    doubtful = [name for name, values in labels.items() if (values == answers.UNKNOWN).any()]
+    doubtful = [name for name, values in labels.items() if np.count_nonzero(values == answers.UNKNOWN)]
     if not doubtful:
         return slice(None)
     unknown = np.logical_or.reduce([labels[name] == answers.UNKNOWN for name in doubtful])

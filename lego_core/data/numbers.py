@@ -31,6 +31,8 @@ _TYPOGRAPHY = str.maketrans("−–－\xa0\u202f\u2009’．，", "---   '.,")
 _WHOLE = re.compile(r"-?(0|[1-9]\d{0,14})")
 _PLAIN = {mark: re.compile(rf"-?\d*[{mark}]?\d+([eE][-+]?\d+)?") for mark in MARKS}
 _TWO_WAYS = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")
+_POINTED = re.compile(r"-?(0\.\d+|\d+\.(\d\d?|\d{4,}))")  # proves the decimal point by itself
+_TO_FLOAT, _TO_WHOLE = pc.CastOptions.safe(pa.float64()), pc.CastOptions.safe(pa.int64())
 _COMMON_GAPS = ("NA", "?", "NaN", "nan", "null", "NULL")
 
 
@@ -70,6 +72,9 @@ def is_number(text: str) -> bool:
 
 def plain_numbers(cells: pa.Array, decimal: str | None) -> tuple[np.ndarray, str | None] | None:
     """Unadorned numbers in one cast, with the mark that they prove. None if they need a closer look."""
+    first = cells[0].as_py() if len(cells) else None
+    if first and decimal != "," and _POINTED.fullmatch(first):
+        return _cast(cells, ".")
     head = set(head_of(cells, 24)).difference(("", *_COMMON_GAPS))
     if not head:
         return None
@@ -80,6 +85,10 @@ def plain_numbers(cells: pa.Array, decimal: str | None) -> tuple[np.ndarray, str
         has_mark = any(mark in text for text in head)
         if not (proven and has_mark and decimal in (None, mark) and all(map(_PLAIN[mark].fullmatch, head))):
             return None
+    return _cast(cells, mark)
+
+
+def _cast(cells: pa.Array, mark: str | None) -> tuple[np.ndarray, str | None] | None:
     if mark == ",":
         if pc.any(pc.match_substring(cells, ".")).as_py():
             return None
@@ -88,8 +97,10 @@ def plain_numbers(cells: pa.Array, decimal: str | None) -> tuple[np.ndarray, str
         if has_gaps:
             cells = pc.if_else(pc.is_in(cells, pa.array(_COMMON_GAPS)), None, cells)
         try:
-            numbers = cells.cast(pa.float64() if mark else pa.int64()).to_numpy(zero_copy_only=False)
+            numbers = pc.call_function("cast", [cells], _TO_FLOAT if mark else _TO_WHOLE).to_numpy(
+                zero_copy_only=False
+            )
         except pa.ArrowInvalid:
             continue
-        return None if mark and np.isinf(numbers).any() else (numbers, mark)
+        return None if mark and np.count_nonzero(np.isinf(numbers)) else (numbers, mark)
     return None

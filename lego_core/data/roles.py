@@ -7,11 +7,10 @@ from itertools import groupby
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from lego_core.data.answers import BLANK, NO, OTHER, YES, is_worded_tick, may_be_answers, read_answers
 from lego_core.data.columns import Column
-from lego_core.data.table import listed
+from lego_core.data.table import has_more_values, listed
 from lego_core.data.tags import looks_like_tags
 
 _IDENTIFIER = re.compile(
@@ -46,10 +45,10 @@ def why_useless(column: Column) -> str:
         return reason
     values = column.values
     numbers = values.codes if isinstance(values, pd.Categorical) else values
-    if _is_constant(numbers[:4]) and _is_constant(numbers):
+    if not has_more_values(numbers, 1) and _is_constant(numbers):
         return "" if typed.problem else "empty" if pd.isna(values[0]) else "constant"
     if isinstance(values, pd.Categorical):
-        is_varied = len(values.categories) > 2
+        is_varied = not is_text and len(values.categories) > 2
         return _why_text_is_useless(column, len(np.unique(numbers)), numbers) if is_varied else ""
     return "identifier" if values.dtype.kind == "f" and _is_numbering(column, values) else ""
 
@@ -57,7 +56,8 @@ def why_useless(column: Column) -> str:
 def is_code(column: Column) -> bool:
     """Whole numbers that only name something, such as postcodes, where the format does not state a type."""
     values = column.typed.values
-    if not (_CODE.fullmatch(column.name) and isinstance(column.cells, pa.Array)):
+    is_typed = column.table.understood.get("format") in ("ARFF", "Parquet", "DataFrame")
+    if is_typed or not _CODE.fullmatch(column.name):
         return False
     return isinstance(values, np.ndarray) and values.dtype.kind == "f" and not (values % 1 > 0).any()
 
@@ -78,7 +78,7 @@ def _why_text_is_useless(column: Column, distinct: int, codes: np.ndarray) -> st
 
 
 def _is_numbering(column: Column, values: np.ndarray) -> bool:
-    if values[0] % 1 > 0:
+    if values.item(0) % 1 > 0:
         return False
     start = values[:200][~np.isnan(values[:200])]
     if (start != start.round()).any() or len(pd.unique(start)) <= 0.7 * len(start):
@@ -109,8 +109,8 @@ def _standing(column: Column) -> str:
     if not may_be_answers(column):
         return "no"
     answers = read_answers(column)
-    strays, rows = np.count_nonzero(answers.codes == OTHER), len(answers.codes)
     if answers.problem:
+        strays, rows = np.count_nonzero(answers.codes == OTHER), len(answers.codes)
         given = np.count_nonzero(answers.codes >= NO)
         few = strays <= max(1, rows // 20) if strays else True
         return "flawed" if given > strays and (few or answers.are_words) else "no"

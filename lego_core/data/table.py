@@ -1,5 +1,6 @@
 """What every reader gives: named columns, before anything is decided about their roles."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
@@ -7,6 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from pandas.api.internals import create_dataframe_from_blocks
 
 # Floats, int8 zeros and ones, datetimes, or categories of text.
 Values: TypeAlias = np.ndarray | pd.Categorical
@@ -42,9 +44,28 @@ class Table:
 
 def compact(numbers: np.ndarray) -> np.ndarray:
     """Zeros and ones as int8, anything else as float64, so that every format gives the same column."""
-    if all(((part == 0) | (part == 1)).all() for part in (numbers[:8], numbers)):
+    if {0, 1}.issuperset(numbers[:8].tolist()) and ((numbers == 0) | (numbers == 1)).all():
         return numbers.astype(np.int8, copy=False)
     return numbers.astype(np.float64, copy=False)
+
+
+def has_more_values(numbers: np.ndarray, than: int) -> bool:
+    """Whether the first rows already show it, which spares most columns a full pass. NaN is no value."""
+    return len({value for value in numbers[:8].tolist() if value == value}) > than
+
+
+def as_frame(columns: dict[str, Values]) -> pd.DataFrame:
+    """Built from one block for each type, which for wide tables is many times faster than from a dict."""
+    values = list(columns.values())
+    blocks: list[tuple[Any, np.ndarray]] = []
+    alike = defaultdict[np.dtype, list[int]](list)
+    for at, column in enumerate(values):
+        if isinstance(column, np.ndarray):
+            alike[column.dtype].append(at)
+        else:
+            blocks.append((column.copy(), np.array([at])))
+    blocks += [(np.array([values[at] for at in places]), np.array(places)) for places in alike.values()]
+    return create_dataframe_from_blocks(blocks, pd.RangeIndex(len(values[0])), pd.Index(list(columns)))
 
 
 def unique_names(names: Iterable[str], notices: list[str]) -> list[str]:

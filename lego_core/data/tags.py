@@ -15,9 +15,9 @@ from lego_core.data.table import listed, quoted
 from lego_core.errors import LegoError
 
 _SEPARATORS = (";", "|", "\n", ",")
-_LIST = re.compile(r"\[(.*)\]|\{(.*)\}|\((['\"].*)\)|(?:set)?\(\)", re.DOTALL)
+_LIST = re.compile(r"\[(.*)\]|\{(.*)\}|\((['\"].*|\d[\d, ]*)\)|(?:set)?\(\)", re.DOTALL)
 _BARE_COMMA = re.compile(r",(?![^()]{0,200}\))")
-_ITEM = re.compile(r""""([^"]*)"|'([^']*)'|(\d+(?=[\d ]*$))|([^,\s][^,]*)""")
+_ITEM = re.compile(r""""([^"]*)"|'([^']*)'|([\d.]++)(?= +\d|$)|([^,\s][^,]*)""")
 _NO_TAGS = {"none", "-", "–"}
 _UNKNOWN_TAGS = {"?", "n/a", "nan", "null", *map(str.casefold, SHEET_ERRORS)}
 
@@ -67,7 +67,7 @@ def _are_vectors(lists: list[list[str]]) -> bool:
     filled = [tags for tags in lists if tags]
     return (
         len(set(map(len, filled))) == 1
-        and all({"0", "1", "0.0", "1.0"}.issuperset(tags) for tags in filled)
+        and all({"0", "1", "0.", "1.", "0.0", "1.0"}.issuperset(tags) for tags in filled)
         and any(len(set(tags)) < len(tags) for tags in filled)
     )
 
@@ -86,6 +86,8 @@ def looks_like_tags(column: Column) -> bool:
         return False
     lists = _split(column.words.texts[:300].to_pylist(), column.options.tag_separator)
     uses = Counter(tag.casefold() for tags in lists for tag in set(tags))
+    if _are_vectors(lists):
+        return True
     first, later = {tags[0] for tags in lists if tags}, {tag for tags in lists for tag in tags[1:]}
     recurring = sum(count for count in uses.values() if count > 1)
     brief = sum(len(tag.split()) for tag in uses) <= 6 * len(uses)
