@@ -13,6 +13,7 @@ from lego_core.data.options import ReadOptions
 from lego_core.data.table import counted, listed, quoted, unique_names
 from lego_core.mining.description import covers
 from lego_core.model_file import Model
+from lego_core.names import without_stem
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +30,8 @@ class Predictions:
     def table(self) -> pd.DataFrame:
         sets, set_of = np.unique(np.packbits(self.labels.to_numpy(), axis=1), axis=0, return_inverse=True)
         members = np.unpackbits(sets, axis=1, count=self.labels.shape[1]).astype(bool)
-        names = np.array(["; ".join(self.labels.columns[member]) for member in members], dtype=object)
+        short = pd.Index(list(without_stem(self.labels.columns).values()))
+        names = np.array(["; ".join(short[member]) for member in members], dtype=object)
         parts = [
             pd.DataFrame({"row": np.arange(1, len(self.labels) + 1)}),
             self.identifiers,

@@ -25,6 +25,7 @@ from lego_core.evaluation.differences import OUTCOMES, Differences
 from lego_core.evaluation.measures import LABEL_MEASURES, MEASURES, Measure
 from lego_core.evaluation.tables import fold_summary
 from lego_core.evaluation.wording import mid_sentence, row_titles, signed, sorted_by, title_of
+from lego_core.names import without_stem
 
 MOST_LABELS = 40
 _SETS = {
@@ -113,7 +114,7 @@ def label_chart(pooled: pd.DataFrame, name: str, title: str) -> go.Figure:
     if len(labels) > MOST_LABELS:
         title += f" (the {MOST_LABELS} most frequent of {len(labels):,} labels)"
     axis = _value_axis(LABEL_MEASURES[name]) | {"range": (-0.02, 1.02)}
-    return _row_chart(list(labels[:MOST_LABELS]), 32, title, traces, xaxis=axis)
+    return _row_chart(list(without_stem(labels[:MOST_LABELS]).values()), 32, title, traces, xaxis=axis)
 
 
 def difference_chart(differences: Differences, dataset: str | None = None) -> go.Figure:

@@ -12,6 +12,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from lego_core.charts.style import BLUE, FAINT, GREY, ORANGE, TEAL, VIOLET, as_text, new_figure, shorten
+from lego_core.names import without_stem
 from lego_core.networks.comparison import Comparison
 from lego_core.networks.network import Network, Pair
 
@@ -45,6 +46,7 @@ def _touching(pairs: Iterable[Pair], focus: str | None) -> list[Pair]:
 class _Drawing:
     def __init__(self, layout: Network) -> None:
         self.labels, self.angles = layout.labels, _angles(layout)
+        self.names = {label: shorten(name, 20) for label, name in without_stem(self.labels).items()}
         self.crowded = len(self.labels) > _CROWDED
         self.node_size = 9 if self.crowded else 18
         self.scale = 0.6 if self.crowded else 0.8 if len(self.labels) > 8 else 1.0
@@ -123,7 +125,7 @@ class _Drawing:
                 "line": {"width": 2, "color": TEAL},
             },
         )
-        longest = min(max(map(len, self.labels)), 20)
+        longest = max(map(len, self.names.values()))
         side = 20 + longest * (6 if self.crowded else 7)
         end = side if self.crowded else 32
         keyed = any(trace["showlegend"] for trace in self.traces)
@@ -141,7 +143,7 @@ class _Drawing:
 
     def _name(self, label: str) -> dict[str, Any]:
         x, y = self.place(label)
-        text = shorten(label, 20)
+        text = self.names[label]
         name = {"x": x, "y": y, "text": as_text(text), "showarrow": False}
         if self.crowded:
             reach = 12 + 2.9 * len(text)

@@ -10,6 +10,7 @@ import plotly.graph_objects as go
 from lego_core.charts.style import FAINT, GREY, HEAT, ORANGE, SERIES, TEAL, as_text, new_figure, shorten
 from lego_core.data import statistics
 from lego_core.data.frames import as_numbers, kind_of
+from lego_core.names import without_stem
 
 _ROW = 24
 # Never opaque, so that the page's own text colour reads on every cell.
@@ -38,6 +39,10 @@ def _named_axis(names: Iterable[object], length: int = 28, down: bool = True) ->
     }
 
 
+def _short(labels: Iterable[str]) -> list[str]:
+    return list(without_stem(labels).values())
+
+
 def _height(rows: int, least: int = 260) -> int:
     return max(least, 90 + _ROW * rows)
 
@@ -47,7 +52,7 @@ def frequency_figure(Y: pd.DataFrame, labels: list[str]) -> go.Figure:
     figure = new_figure(
         _height(len(labels), 420),
         xaxis={"title": "Rows with the label", "range": [0, 1.25 * max(1, Y.sum().max())], "showgrid": True},
-        yaxis=_named_axis(labels),
+        yaxis=_named_axis(_short(labels)),
         bargap=max(0.25, 1 - len(labels) / 10),
     )
     return figure.add_bar(
@@ -80,7 +85,7 @@ def imbalance_figure(Y: pd.DataFrame, labels: list[str]) -> go.Figure:
             "tickvals": ticks,
             "showgrid": True,
         },
-        yaxis=_named_axis(labels) | {"showgrid": True},
+        yaxis=_named_axis(_short(labels)) | {"showgrid": True},
     )
     series = (
         ("between", "Commonest label : this label", TEAL, "circle"),
@@ -108,8 +113,8 @@ def co_occurrence_figure(Y: pd.DataFrame, correlation: bool = False) -> go.Figur
     reach = np.nanmax([0.1 if correlation else 1, *np.abs(values).ravel()])
     figure = new_figure(
         max(420, 190 + min(26, 900 // size + 4) * size),
-        xaxis=_named_axis(Y.columns, 20, down=False) | {"tickangle": -40 if size > 8 else None},
-        yaxis=_named_axis(Y.columns),
+        xaxis=_named_axis(_short(Y.columns), 20, down=False) | {"tickangle": -40 if size > 8 else None},
+        yaxis=_named_axis(_short(Y.columns)),
     )
     written = [
         ["" if np.isnan(v) else f"{v:.2f}" if correlation else f"{v:,.0f}" for v in row] for row in values
@@ -164,7 +169,7 @@ def upset_figure(Y: pd.DataFrame, most_sets: int = 15, most_labels: int = 25) ->
     sets, counts = statistics.commonest_sets(Y, most_sets)
     used = np.flatnonzero(sets.any(axis=0))
     shown, hidden = used[:most_labels], sets[:, used[most_labels:]].sum(axis=1)
-    names = [*Y.columns[shown], *(["other labels"] if hidden.any() else [])]
+    names = [*_short(Y.columns[shown]), *(["other labels"] if hidden.any() else [])]
     matrix = _ROW * max(1, len(names))
     height = max(420, matrix + 220)
     share, columns = min(0.6 if len(names) < 8 else 1, matrix / (height - 40)), list(range(len(sets)))
@@ -207,7 +212,7 @@ def upset_figure(Y: pd.DataFrame, most_sets: int = 15, most_labels: int = 25) ->
 def attribute_figure(column: pd.Series, Y: pd.DataFrame) -> go.Figure:
     """An attribute's distribution on all rows, and on the rows of each label."""
     groups = [np.ones(len(Y), bool), *(Y.to_numpy().T == 1)]
-    figure = new_figure(_height(len(groups) + 2, 340), yaxis=_named_axis(["All rows", *Y.columns]))
+    figure = new_figure(_height(len(groups) + 2, 340), yaxis=_named_axis(["All rows", *_short(Y.columns)]))
     if kind_of(column) == "nominal" or column.nunique() <= 2:
         return _add_shares(figure, column, groups)
     is_date = kind_of(column) == "date"

@@ -12,6 +12,7 @@ from lego_core.mining.description import Condition
 from lego_core.mining.noise import ALPHA, noise_level
 from lego_core.mining.quality import size_weight
 from lego_core.mining.result import MiningResult
+from lego_core.names import without_stem
 
 _SVG_POINTS = 1500  # more than this draw too slowly without WebGL
 _CATEGORIES = 20
@@ -80,7 +81,7 @@ def overlap_figure(overlaps: np.ndarray, ranks: Sequence[int]) -> go.Figure:
 def shares_figure(shares: pd.DataFrame, title: str) -> go.Figure:
     """Two shares for each label in the index: the first column filled, the second hollow."""
     places = np.arange(len(shares))
-    names = [as_text(shorten(label)) for label in shares.index]
+    names = [as_text(shorten(label)) for label in without_stem(shares.index).values()]
     figure = new_figure(
         110 + len(shares) * (28 if len(shares) <= 20 else 18),
         xaxis={"title": title, "tickformat": ".0%", "range": [-0.03, 1.03]},
@@ -111,7 +112,7 @@ def condition_figure(column: pd.Series, conditions: Sequence[Condition], mask: n
         280,
         barmode="stack",
         bargap=0.05,
-        xaxis={"title": as_text(shorten(str(column.name), 50))},
+        xaxis={"title": as_text(shorten(str(column.name), 76))},
         yaxis={"title": "Rows"},
     )
     parts: Mapping[str, np.ndarray] = {"in the subgroup": mask, "other rows": ~mask}
@@ -135,6 +136,11 @@ def condition_figure(column: pd.Series, conditions: Sequence[Condition], mask: n
             centres = (edges[1:] + edges[:-1]) / 2
         counts = [np.histogram(values[finite & part], edges)[0] for part in parts.values()]
         figure.update_xaxes(type=axis)
+        if (missing := np.isnan(values)).any():
+            note = (
+                f"{missing.sum():,} missing are not drawn, {(missing & mask).sum():,} of them in the subgroup"
+            )
+            figure.update_xaxes(title=f"{figure.layout.xaxis.title.text}<br>({note})")
         for condition in conditions:
             if isinstance(condition.value, int | float) and np.isfinite(condition.value):
                 line = {"color": ORANGE, "dash": "dash", "width": 2}

@@ -7,6 +7,7 @@ import pandas as pd
 from scipy.special import ndtri
 
 from lego_core.mining.result import Subgroup
+from lego_core.names import without_stem
 from lego_core.networks.comparison import Comparison
 
 _TURNS_NAMED = 3
@@ -46,10 +47,10 @@ def change_sentence(Y: pd.DataFrame, subgroup: Subgroup) -> str:
     """What changed in the network, and which links turn around, which no drawing of it shows."""
     comparison = Comparison(subgroup.learner.global_network, subgroup.network)
     inside, outside = Y[subgroup.mask], Y[~subgroup.mask]
-    turned = []
+    names, turned = without_stem(comparison.before.labels), []
     for one, other in comparison.kept + comparison.gained:
         sign = Association.between(inside, one, other).sign
         if sign and Association.between(outside, one, other).sign == -sign:
             here, elsewhere = ("go together", "avoid each other")[::sign]
-            turned.append(f"Here {one} and {other} {here}, while elsewhere they {elsewhere}.")
+            turned.append(f"Here {names[one]} and {names[other]} {here}, while elsewhere they {elsewhere}.")
     return " ".join([*turned[:_TURNS_NAMED], comparison.sentence()])

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from lego_core.names import without_stem
 from lego_core.networks.network import Network, Pair
 
 _NAMED_IN_A_SENTENCE = 3
@@ -73,8 +74,9 @@ class Comparison:
         """What changed, in plain words."""
         if not self.edits:
             return "The same labels are linked here as in all rows, though a link may differ in strength."
+        names = without_stem(self.before.labels)
         parts = [
-            f"{_counted(pairs, noun)} {verb}{'s' if len(pairs) == 1 else ''} ({_named(pairs)})"
+            f"{_counted(pairs, noun)} {verb}{'s' if len(pairs) == 1 else ''} ({_named(pairs, names)})"
             for pairs, noun, verb in (
                 (self.lost, "link", "disappear"),
                 (self.gained, "new link", "appear"),
@@ -92,6 +94,6 @@ def _counted(pairs: list[Pair], noun: str) -> str:
     return f"{len(pairs) or 'no'} {noun}{'' if len(pairs) == 1 else 's'}"
 
 
-def _named(pairs: list[Pair]) -> str:
-    named = ", ".join(f"{one} – {other}" for one, other in pairs[:_NAMED_IN_A_SENTENCE])
+def _named(pairs: list[Pair], names: dict[str, str]) -> str:
+    named = ", ".join(f"{names[one]} – {names[other]}" for one, other in pairs[:_NAMED_IN_A_SENTENCE])
     return named + (", …" if len(pairs) > _NAMED_IN_A_SENTENCE else "")

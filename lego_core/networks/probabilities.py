@@ -30,10 +30,10 @@ def _tally(network: Network, label: str) -> tuple[np.ndarray, np.ndarray, np.nda
     return combinations, rows.astype(int), (positives + prior / 2) / (rows + prior)
 
 
-def probability_table(network: Network, label: str) -> pd.DataFrame:
+def probability_table(network: Network, label: str, names: Mapping[str, str] | None = None) -> pd.DataFrame:
     """A row for each combination of the label's parents that occurs: `given`, `rows` and `probability`."""
     combinations, rows, chance = _tally(network, label)
-    parents = network.parents(label)
+    parents = [names[parent] if names else parent for parent in network.parents(label)]
     given = [
         ", ".join(name if value else f"no {name}" for name, value in zip(parents, values, strict=True))
         for values in combinations

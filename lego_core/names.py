@@ -1,0 +1,26 @@
+"""Label names for places with little room."""
+
+import re
+from collections.abc import Iterable
+from os.path import commonprefix
+
+_SHORTEST_STEM = 12
+# Where a question ends and its answer begins, or else the end of a word.
+_STEM_ENDS = (r".*(?:[\[(]|[?:] | - )", r".*[\s_]")
+
+
+def without_stem(labels: Iterable[str]) -> dict[str, str]:
+    """Each label without the long beginning that all of them share.
+
+    A survey export repeats the question in every answer's name: `What did you use? [Bus]` becomes `Bus`.
+    """
+    names = list(labels)
+    shared = commonprefix(names) if len(names) > 1 else ""  # noqa: RUF071 (these are no paths)
+    for ending in _STEM_ENDS:
+        found = re.match(ending, shared, re.DOTALL)
+        if found and len(stem := found[0]) >= _SHORTEST_STEM:
+            closing = {"[": "]", "(": ")"}.get(stem[-1], "")
+            answers = [name[len(stem) :].removesuffix(closing).strip() for name in names]
+            if all(answers) and len(set(answers)) == len(names):
+                return dict(zip(names, answers, strict=True))
+    return dict(zip(names, names, strict=True))
