@@ -7,7 +7,7 @@ from lego_core.ui.data_overview import show_overview
 from lego_core.ui.datasets import choose_dataset, current_dataset
 from lego_core.ui.import_step import show_import
 
-st.title("Data")
+st.title("Data", anchor=False)
 st.caption("Choose a dataset or import your own, and see how its labels are distributed and related.")
 
 if st.session_state.get("importing"):
@@ -40,7 +40,7 @@ if dataset := current_dataset():
     if toolbar.button(
         "Mine this dataset", type="primary", icon=":material/arrow_forward:", icon_position="right"
     ):
-        st.switch_page("pages/mine.py")
+        address.go_to("mine")
     show_overview(dataset, reference)
 elif needs_download(reference):
     offer_download(reference)

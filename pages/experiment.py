@@ -4,7 +4,7 @@ from lego_core.ui import address, runs
 from lego_core.ui.experiment_form import show_form
 from lego_core.ui.run_views import NEW_TAB, PAST_TAB, TAB_KEY, show_past_runs, show_run
 
-st.title("Experiment")
+st.title("Experiment", anchor=False)
 st.caption("Train classifiers with and without the mined descriptions, and test them on rows they never saw.")
 
 new, past = st.tabs([NEW_TAB, PAST_TAB], key=TAB_KEY, on_change="rerun")

@@ -1,15 +1,19 @@
 import streamlit as st
 
-from lego_core.ui import searches
-from lego_core.ui.datasets import require_dataset
+from lego_core.ui import experiment_form, searches
+from lego_core.ui.datasets import dataset_title, require_dataset
 from lego_core.ui.inspection import header, numbers, rows, structure
 from lego_core.ui.rule_editor import show_editor
 from lego_core.ui.text import empty_state, plain
 
-top = st.container(horizontal=True, vertical_alignment="center")
-top.title("Inspect", anchor=False)
-st.caption("How do the labels depend on each other in one subgroup, and how in all rows?")
+title, top = st.columns([1, 4], vertical_alignment="center")
+title.title("Inspect", anchor=False)
+intro = st.empty()
+intro.caption("How do the labels depend on each other in one subgroup, and how in all rows?")
 dataset = require_dataset()
+intro.caption(
+    f"How do the labels of {dataset_title(dataset)} depend on each other here, and how in all rows?"
+)
 search = searches.current_search(dataset)
 if search is None or not len(result := searches.open_search(dataset, search)[0]):
     empty_state(
@@ -18,8 +22,12 @@ if search is None or not len(result := searches.open_search(dataset, search)[0])
 
 rule = header.own_rule(result)
 description = result.descriptions[header.current_rank(result) - 1] if rule is None else rule
-with top:
+with top.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center"):
     header.show_navigation(search, result, edited=rule is not None)
+    if st.button(
+        "Try in an experiment", type="primary", icon=":material/arrow_forward:", icon_position="right"
+    ):
+        experiment_form.open_with(result.settings)
 st.header(plain(description), anchor=False)
 with st.container(horizontal=True, vertical_alignment="center"):
     editing = st.toggle("Edit the description", key="editing", value=rule is not None)
@@ -28,6 +36,9 @@ if editing:
     with st.container(border=True):
         show_editor(dataset.X, description)
 
+if not description.covers(dataset.X).any():
+    st.info("No row meets all of these conditions. Loosen or drop one.", icon=":material/filter_alt_off:")
+    st.stop()
 subgroup = result[header.current_rank(result) - 1] if rule is None else result.evaluate(rule)
 header.show_summary(dataset, result, subgroup, edited=rule is not None)
 

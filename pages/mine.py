@@ -4,16 +4,16 @@ from lego_core.mining import store
 from lego_core.mining.description import Description
 from lego_core.networks.learning import MAX_LABELS
 from lego_core.ui import address, findings, searches
-from lego_core.ui.datasets import require_dataset
+from lego_core.ui.datasets import dataset_title, require_dataset
 from lego_core.ui.mining_settings import settings_form
-from lego_core.ui.text import plain
 
 st.title("Mine", anchor=False)
 intro = st.empty()
 intro.caption("Find the subgroups in which the labels depend on each other unusually.")
 dataset = require_dataset()
-name = plain(dataset.name) + (" (generated data)" if dataset.generated else "")
-intro.caption(f"Find the subgroups of **{name}** in which the labels depend on each other unusually.")
+intro.caption(
+    f"Find the subgroups of {dataset_title(dataset)} in which the labels depend on each other unusually."
+)
 
 saved, shown = store.saved_searches(dataset), address.recall("search")
 defaults = saved.get(shown or next(iter(saved), ""))
@@ -40,13 +40,15 @@ if earlier := {str(other): key for key, other in saved.items() if key != search}
     if reopened:
         address.remember(search=earlier[reopened])
         st.rerun()
-if actions.button("Write your own", icon=":material/edit:", width="stretch"):
-    searches.inspect(description=Description())
 
 result, table = searches.open_search(dataset, search)
 if not len(result):
     st.warning("No condition selects a share of the rows within this coverage. Widen it, and mine again.")
     st.stop()
+if actions.button("Write your own", icon=":material/edit:", width="stretch", help="A description, by hand."):
+    searches.inspect(description=Description())
+if settings != result.settings:
+    actions.caption("Press **Mine** to apply the changed settings.")
 verdict = st.container()
 listing, starred, confirmation = st.tabs(
     ["Descriptions", "Stars and notes", "Confirm on held-out rows"],

@@ -2,7 +2,7 @@ import streamlit as st
 
 from lego_core.ui.predicting import choose_model, choose_rows, show_predictions
 
-st.title("Predict")
+st.title("Predict", anchor=False)
 st.caption(
     "Apply a trained model to new rows: their labels, the scores, and the descriptions that they meet."
 )

@@ -1,7 +1,7 @@
 import streamlit as st
 
 from lego_core.ui import result_model, result_ranks, result_tabs
-from lego_core.ui.result_view import choose_view, show_verdict
+from lego_core.ui.result_view import choose_view, show_abbreviations, show_verdict
 
 TABS = {
     "Effect of the patterns": result_tabs.show_differences,
@@ -13,8 +13,8 @@ TABS = {
     "Make a model": result_model.show_refit,
 }
 
-st.title("Results")
-st.caption("Did the patterns help the classifiers, by how much, and is that more than noise?")
+st.title("Results", anchor=False)
+st.caption("Did the patterns (the mined descriptions) help, by how much, and is that more than noise?")
 
 view = choose_view()
 show_verdict(view)
@@ -23,3 +23,4 @@ for tab, show in zip(tabs, TABS.values(), strict=True):
     if tab.open:
         with tab:
             show(view)
+show_abbreviations(view)

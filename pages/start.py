@@ -1,13 +1,13 @@
 import streamlit as st
 
 from lego_core.mining.settings import MiningSettings
+from lego_core.ui import address
 
 st.title("Where do the labels behave differently?", anchor=False)
 st.markdown(
     "In multi-label data each row has several yes-or-no labels, and they depend on each other. Multi-label "
     "LeGo finds the subgroups in which those dependencies change, shows what changed, tests whether it is "
-    "more "
-    "than noise, and measures whether it helps a classifier.",
+    "more than noise, and measures whether it helps a classifier.",
     width=820,
 )
 
@@ -21,12 +21,12 @@ with example:
 
         datasets.choose_dataset("tidepools")
         searches.start_search(datasets.cached_dataset("tidepools"), MiningSettings())
-        st.switch_page("pages/mine.py")
+        address.go_to("mine")
 with own:
     st.subheader("Use other data", anchor=False)
     st.markdown("A spreadsheet, a CSV or ARFF file, or a public benchmark. Your data stays on this computer.")
     if st.button("Choose a dataset", icon=":material/table_chart:"):
-        st.switch_page("pages/data.py")
+        address.go_to("data")
 
 st.page_link(
     "pages/learn.py",

@@ -25,13 +25,23 @@ def recall(name: str) -> str | None:
     return _kept().get(name)
 
 
-def remember(**values: object) -> None:
-    """Set parts of the address; None clears one."""
+def _with(values: dict[str, object]) -> dict[str, str]:
     changed = [name for name, value in values.items() if recall(name) != (value and str(value))]
     outdated = dict.fromkeys(dependent for name in changed for dependent in _DEPENDENTS.get(name, ()))
-    for name, value in (outdated | values).items():
-        if value is None:
-            _kept().pop(name, None)
-            st.query_params.pop(name, None)
-        elif recall(name) != str(value):
-            _kept()[name] = st.query_params[name] = str(value)
+    return {name: str(value) for name, value in (_kept() | outdated | values).items() if value is not None}
+
+
+def remember(**values: object) -> None:
+    """Set parts of the address; None clears one."""
+    old, new = _kept(), _with(values)
+    st.session_state["address"] = new
+    for name in old.keys() - new.keys():
+        st.query_params.pop(name, None)
+    if new.items() - old.items():
+        st.query_params.update(new)
+
+
+def go_to(page: str, **values: object) -> None:
+    """Open a page with the address in hand, since every change of the URL costs a press of Back."""
+    st.session_state["address"] = _with(values)
+    st.switch_page(f"pages/{page}.py", query_params=_kept())

@@ -8,6 +8,7 @@ from lego_core.data import statistics
 from lego_core.data.dataset import Dataset
 from lego_core.data.frames import kind_of
 from lego_core.data.table import counted
+from lego_core.names import without_stem
 from lego_core.ui.display import show_chart, show_table
 from lego_core.ui.import_step import describe_settings, show_notices
 from lego_core.ui.networks import show_global_network
@@ -21,7 +22,7 @@ def show_overview(dataset: Dataset, reference: str) -> None:
     """`reference` keeps one dataset's choices apart from another's."""
     _show_story(dataset)
     _show_size(dataset)
-    show_notices(dataset.notices)
+    show_notices(dataset.notices, unfolded=False)
     views = {
         "Labels": _show_labels,
         "Co-occurrence": _show_pairs,
@@ -149,7 +150,7 @@ def _show_imbalance(dataset: Dataset, reference: str) -> None:
 
 def _show_attribute(dataset: Dataset, reference: str) -> None:
     with st.container(horizontal=True):
-        name = st.selectbox("Attribute", dataset.X.columns, key=f"attribute-{reference}", width=420)
+        name = st.selectbox("Attribute", dataset.X.columns, key=f"attribute-{reference}", width=620)
         labels = _some_labels(dataset, reference)
     column = dataset.X[name]
     figure = overview.attribute_figure(column, dataset.Y[labels])
@@ -167,6 +168,7 @@ def _show_rows(dataset: Dataset, reference: str) -> None:
     title = "Labels"
     while title in X.columns:
         title += " "
+    Y = Y.rename(columns=without_stem(Y.columns))
     names = pd.Series([", ".join(Y.columns[row == 1]) for row in Y.to_numpy()], X.index, name=title)
     show_table(
         pd.concat([names, X], axis=1), "first-rows", alt="The first rows of the dataset", placeholder=""

@@ -7,7 +7,7 @@ from lego_core.data import library
 from lego_core.data.benchmarks import needs_download
 from lego_core.data.dataset import Dataset
 from lego_core.ui import address
-from lego_core.ui.text import empty_state
+from lego_core.ui.text import empty_state, plain
 
 
 @st.cache_resource(max_entries=8, show_spinner="Loading the dataset…")
@@ -32,6 +32,11 @@ def current_dataset() -> Dataset | None:
     if reference is None or reference not in library.available() or needs_download(reference):
         return None
     return cached_dataset(reference)
+
+
+def dataset_title(dataset: Dataset) -> str:
+    """As Markdown."""
+    return f"**{plain(dataset.name)}**" + (" (generated data)" if dataset.generated else "")
 
 
 def require_dataset() -> Dataset:

@@ -39,8 +39,15 @@ def show_table(
         ("CSV", "csv", "text/csv", lambda: exports.to_csv(table).encode("utf-8-sig")),
         ("LaTeX", "tex", "application/x-tex", lambda: exports.to_latex(table).encode("utf-8")),
     )
+    shown = table.iloc[:most_rows]
+    days = {
+        str(title): st.column_config.DateColumn()
+        for title, column in shown.select_dtypes("datetime").items()
+        if column.dt.normalize().equals(column)
+    }
+    options["column_config"] = days | options.get("column_config", {})
     with st.container(gap=None):
-        selection = st.dataframe(table.iloc[:most_rows], key=name, alt=alt, hide_index=True, **options)
+        selection = st.dataframe(shown, key=name, alt=alt, hide_index=True, **options)
         with st.container(horizontal=True, horizontal_alignment="right"):
             for label, suffix, mime, write in downloads:
                 st.download_button(

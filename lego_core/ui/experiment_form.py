@@ -10,9 +10,11 @@ from lego_core.data import library
 from lego_core.data.benchmarks import needs_download
 from lego_core.data.dataset import Dataset
 from lego_core.evaluation.folds import SPLITS
+from lego_core.evaluation.wording import mid_sentence
 from lego_core.experiments import catalogue, estimate
 from lego_core.experiments.spec import MAX_FOLDS, MAX_SEED, PRESETS, ExperimentSpec
 from lego_core.experiments.store import Run
+from lego_core.mining.settings import MiningSettings
 from lego_core.selection import ATTRIBUTE_SETS, SELECTORS
 from lego_core.ui import address, runs
 from lego_core.ui.datasets import cached_dataset, current_dataset
@@ -48,6 +50,16 @@ def fill_from(run: Run) -> None:
         if reference:
             references.append(reference)
     fill(run.spec, references)
+
+
+def open_with(mining: MiningSettings) -> None:
+    """Go to the form, set to the current dataset and to mine as on the Mine page."""
+    address.remember(run=None)
+    st.session_state.pop("form_datasets", None)
+    _follow_address()
+    # The form offers no choice of labels, since it may hold several datasets.
+    fill(replace(st.session_state["form_spec"], mining=replace(mining, labels=None)))
+    address.go_to("experiment")
 
 
 def _kept(name: str) -> dict[str, Any]:
@@ -188,7 +200,9 @@ def _launcher(spec: ExperimentSpec, datasets: list[Dataset], title: str) -> None
         )
     with st.container(horizontal=True, vertical_alignment="center"):
         pressed = st.button("Run", type="primary", icon=":material/play_arrow:", width=140)
-        st.markdown(plan.sentence)
+        st.markdown(plan.sentence, width="content")
+        if spec.attributes != ("O",):
+            st.caption(f"Mining: {mid_sentence(str(spec.mining))}.")
     if pressed:
         fingerprints = {dataset.fingerprint for dataset in datasets}
         # A double click must not start the same work twice.

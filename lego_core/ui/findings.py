@@ -35,6 +35,7 @@ COLUMNS = {
     ),
 }
 _OVERLAPS_SHOWN = 10
+_LINE = 100  # characters
 
 
 def _clicked_row(table: pd.DataFrame, name: str, alt: str, **options: Any) -> int | None:
@@ -43,6 +44,11 @@ def _clicked_row(table: pd.DataFrame, name: str, alt: str, **options: Any) -> in
         table, name, alt=alt, on_select="rerun", selection_mode="single-cell", **options
     ).selection
     return selection.cells[0][0] if selection.cells else None
+
+
+def _row_height(descriptions: pd.Series) -> int | None:
+    """Taller rows where the top descriptions are too long for a line. Only above 64 does text wrap."""
+    return 65 if descriptions.head(_OVERLAPS_SHOWN).str.len().max() > _LINE else None
 
 
 def _filtered(table: pd.DataFrame) -> pd.DataFrame:
@@ -94,7 +100,11 @@ def show_descriptions(search: str, result: MiningResult, table: pd.DataFrame) ->
         return
     order = [name for name in COLUMNS if name in table]
     row = _clicked_row(
-        table[order], f"descriptions-{search}", "The descriptions, best first", column_config=COLUMNS
+        table[order],
+        f"descriptions-{search}",
+        "The descriptions, best first",
+        column_config=COLUMNS,
+        row_height=_row_height(table["description"]),
     )
     if row is not None:
         inspect(int(table["rank"].iloc[row]))
@@ -136,11 +146,18 @@ def show_notes(dataset: Dataset, result: MiningResult) -> None:
     if not notes:
         st.info("Star a description or write a note on the Inspect page, and it is kept here.")
         return
+    st.caption("**Click a row to inspect it.**")
     table = pd.DataFrame(
         [(note.starred, str(description), note.text) for description, note in notes.items()],
         columns=["Starred", "Description", "Note"],
     )
-    row = _clicked_row(table, "notes", "Starred descriptions and notes")
+    row = _clicked_row(
+        table,
+        "notes",
+        "Starred descriptions and notes",
+        column_config={"Description": COLUMNS["description"]},
+        row_height=_row_height(table["Description"]),
+    )
     if row is not None:
         description = list(notes)[row]
         if description in result.descriptions:
@@ -184,7 +201,13 @@ def show_confirmation(dataset: Dataset, search: str, result: MiningResult) -> No
             help="Against random sets of as many held-out rows, corrected for the number of findings.",
         ),
     }
-    show_table(table, "confirmation", alt="Findings rescored on held-out rows", column_config=columns)
+    show_table(
+        table,
+        "confirmation",
+        alt="Findings rescored on held-out rows",
+        column_config=columns,
+        row_height=_row_height(table["description"]),
+    )
 
 
 @st.cache_resource

@@ -48,7 +48,7 @@ def describe_settings(settings: dict[str, Any]) -> str:
     return f"Imported from {settings.get('file')} ({'; '.join(parts)})."
 
 
-def show_notices(notices: Iterable[str]) -> None:
+def show_notices(notices: Iterable[str], unfolded: bool = True) -> None:
     """Lost rows and leaked labels change the results, so they stand out."""
     routine = []
     for notice in notices:
@@ -58,7 +58,9 @@ def show_notices(notices: Iterable[str]) -> None:
             routine.append(f"- {in_app_words(notice)}")
     if routine:
         with st.expander(
-            f"{counted(len(routine), 'note')} on how it was read", expanded=len(routine) <= 6, type="compact"
+            f"{counted(len(routine), 'note')} on how it was read",
+            expanded=unfolded and len(routine) <= 6,
+            type="compact",
         ):
             st.markdown("\n".join(routine))
 
@@ -202,6 +204,7 @@ def _show_columns(draft: Draft, reading: Reading) -> None:
         names,
         reading.labels,
         help="The yes/no columns to explain or predict, or one column of tags.",
+        wrap=True,
         key=labels,
         on_change=lambda: draft.set_labels(st.session_state[labels]),
     )

@@ -40,13 +40,13 @@ def settings_form(
     bounds = (round(100 * defaults.min_coverage), round(100 * defaults.max_coverage))
     fewest, most = share.slider("Coverage", 0, 100, bounds, format="%d%%", **kept("coverage"))
     share.caption("The share of the rows that a subgroup may hold.")
-    width = number(wide, "width", "Beam width", "Descriptions refined per level.")
-    depth = number(deep, "depth", "Depth", "Most conditions in one.")
+    width = number(wide, "width", "Beam width", "How many of the best get a further condition.")
+    depth = number(deep, "depth", "Depth", "The most conditions in a description.")
 
     with st.expander("More settings", type="compact"):
         exact, varied, binned, best = st.columns([3, 3, 2, 2], gap="medium")
         optimal = exact.toggle("Optimal subgroup networks", defaults.optimal, **kept("optimal"))
-        exact.caption("Always so up to 8 labels. From 9 to 14 it replaces hill climbing, and is far slower.")
+        exact.caption("The best network, not just a good one: always up to 8 labels, and slow from 9 to 14.")
         diverse = varied.toggle("Diverse beam", defaults.diverse, **kept("diverse"))
         varied.caption("Refine descriptions that cover different rows, not only the very best.")
         bins = number(binned, "bins", "Bins", "A number is cut into this many equally full parts.")

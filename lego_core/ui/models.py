@@ -1,6 +1,7 @@
 """The models kept in the workspace: those fitted from a result, and those uploaded."""
 
 import hashlib
+from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -28,6 +29,13 @@ def kept_models() -> dict[str, Path]:
     """By name, newest first. A name from a URL is looked up here, never joined into a path."""
     paths = sorted(_folder().glob(f"*{SUFFIX}"), key=lambda path: path.stat().st_mtime, reverse=True)
     return {path.stem: path for path in paths}
+
+
+def model_titles(models: dict[str, Path]) -> dict[str, str]:
+    """The names as words. The digits at their end stay only where they tell two models apart."""
+    words = {name: name.rsplit("-", 1)[0].replace("-", " ") for name in models}
+    uses = Counter(words.values())
+    return {name: title if uses[title] == 1 else name.replace("-", " ") for name, title in words.items()}
 
 
 @st.cache_resource(max_entries=2, show_spinner="Checking the model…")

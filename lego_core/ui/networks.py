@@ -43,4 +43,4 @@ def show_global_network(dataset: Dataset) -> None:
     spans = ""
     if len(network.labels) < dataset.Y.shape[1]:
         spans = f" It spans the {len(network.labels)} most frequent of the {dataset.Y.shape[1]} labels."
-    st.caption(f"{READING}{spans} BDeu score: {network.score:,.2f}.")
+    st.caption(f"{READING}{spans} Its fit to the data (BDeu score) is {network.score:,.2f}.")

@@ -12,10 +12,11 @@ from lego_core.data.options import SEPARATORS
 from lego_core.data.table import counted
 from lego_core.errors import LegoError
 from lego_core.evaluation.wording import title_of
+from lego_core.names import without_stem
 from lego_core.ui.datasets import current_dataset
 from lego_core.ui.display import show_table
 from lego_core.ui.import_step import in_app_words
-from lego_core.ui.models import SUFFIX, keep_upload, kept_models, offer_download, open_model
+from lego_core.ui.models import SUFFIX, keep_upload, kept_models, model_titles, offer_download, open_model
 from lego_core.ui.text import empty_state, plain, shown_errors
 
 if TYPE_CHECKING:
@@ -43,6 +44,7 @@ def choose_model() -> Path:
             st.selectbox(
                 "Model",
                 list(models),
+                format_func=model_titles(models).__getitem__,
                 key="chosen_model",
                 on_change=lambda: st.query_params.update(model=st.session_state["chosen_model"]),
             )
@@ -147,8 +149,11 @@ def show_predictions(found: "Predictions") -> None:
         alt="Each row's predicted labels, scores and descriptions",
         most_rows=most,
         column_config={
-            name: st.column_config.NumberColumn(format="%.3f") for name in table if name.startswith("score: ")
+            f"{kind}: {label}": st.column_config.NumberColumn(f"{kind}: {name}", format=digits)
+            for label, name in without_stem(found.labels.columns).items()
+            for kind, digits in (("predicted", "%d"), ("score", "%.3f"))
         },
+        placeholder="",
         on_select="rerun",
         selection_mode="single-row",
     )
@@ -160,7 +165,7 @@ def _show_row(found: "Predictions", row: int) -> None:
     left, right = st.columns(2)
     scores = pd.DataFrame(
         {
-            "Label": found.labels.columns,
+            "Label": list(without_stem(found.labels.columns).values()),
             "Predicted": found.labels.iloc[row].map({0: "No", 1: "Yes"}).to_numpy(),
             "Score": found.scores.iloc[row].to_numpy(),
         }

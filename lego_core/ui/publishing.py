@@ -237,6 +237,5 @@ def show_import() -> None:
     with shown_errors():
         with st.spinner("Checking and importing…"):
             imported = import_analysis(upload, upload.name)
-        address.remember(**dict.fromkeys(("search", "rank", "rule", "run")) | imported.address)
         st.toast(imported.sentence, icon=":material/check_circle:", duration="long")
-        st.switch_page(f"pages/{imported.page}.py")
+        address.go_to(imported.page, **dict.fromkeys(("search", "rank", "rule", "run")) | imported.address)

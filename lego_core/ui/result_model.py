@@ -46,7 +46,12 @@ def show_refit(view: View) -> None:
     )
 
     identity = (run.datasets[dataset].fingerprint, run.spec.to_record(), tuple(configuration))
-    path = model_path("-".join([dataset[:20], *filter(None, configuration)]), repr(identity).encode())
+    parts = [
+        title_of(factor, level)
+        for factor in ("method", "learner")
+        if (level := getattr(configuration, factor))
+    ]
+    path = model_path(" ".join([dataset[:20], *parts, configuration.attributes]), repr(identity).encode())
     if not path.exists() and not jobs.exists(path):
         button = st.empty()
         if not button.button("Fit on all rows", type="primary", icon=":material/model_training:"):

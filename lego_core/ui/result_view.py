@@ -8,12 +8,14 @@ from typing import Any, TypeVar
 import pandas as pd
 import streamlit as st
 
+from lego_core.classifiers.registry import METHODS
 from lego_core.data.table import counted
 from lego_core.evaluation.cases import levels_of, narrowed
 from lego_core.evaluation.measures import MEASURES, QUALITY_MEASURES
 from lego_core.evaluation.verdict import Verdict, give_verdict
-from lego_core.evaluation.wording import FACTORS, readable, title_of
+from lego_core.evaluation.wording import FACTORS, mid_sentence, readable, title_of
 from lego_core.experiments.store import Run
+from lego_core.ui import address
 from lego_core.ui.display import show_table
 from lego_core.ui.runs import require_run, show_progress
 from lego_core.ui.text import empty_state, plain
@@ -105,6 +107,8 @@ def choose_view() -> View:
             ),
         )
         wanted = _narrow_down(run, measures)
+        if st.button("Write a report", icon=":material/arrow_forward:", icon_position="right"):
+            address.go_to("publish")
     if wanted:
         measures = remembered((key, wanted), lambda: narrowed(measures, **wanted))
         titles = (", ".join(title_of(factor, level) for level in levels) for factor, levels in wanted.items())
@@ -149,6 +153,12 @@ def show_verdict(view: View) -> None:
         st.markdown(f"##### {_ICONS[verdict.outcome]} {plain(verdict.sentence)}", anchors=False)
         if details:
             st.caption(plain(" ".join(details)))
+
+
+def show_abbreviations(view: View) -> None:
+    meanings = {"O": "original attributes", "S": "descriptions alone", "L": "both"}
+    meanings |= {METHODS[name].short: mid_sentence(METHODS[name].title) for name in view.run.spec.methods}
+    st.caption(" · ".join(f"**{short}** {meaning}" for short, meaning in meanings.items()))
 
 
 def number_columns(table: pd.DataFrame, alignment: Any = None) -> dict[str, Any]:

@@ -30,7 +30,7 @@ def show_editor(X: pd.DataFrame, description: Description) -> None:
         X.columns,
         None,
         placeholder="Add a condition on…",
-        width=320,
+        width=480,
         **_mirror("new-condition", None, add),
     )
 
@@ -55,7 +55,7 @@ def _show_condition(X: pd.DataFrame, condition: Condition, key: str, put: Callab
             else replace(condition, operator=operator)
         )
 
-    attribute, operator, value, buttons = st.columns([4, 2, 6, 3], vertical_alignment="center")
+    attribute, operator, value, buttons = st.columns([6, 2, 5, 2.6], vertical_alignment="center")
     attribute.selectbox(
         "Attribute",
         X.columns,

@@ -55,14 +55,14 @@ def _scores(folder: str, status: Status) -> pd.DataFrame:
 def show_run(run: Run) -> None:
     status = run.status()
     with st.container(border=True):
+        runs.show_progress(run)  # first, so that a laptop shows it without scrolling
         with st.container(horizontal=True, vertical_alignment="center"):
             st.subheader(plain(run.title), anchor=False)
             if status.done:
                 finished = status.state == "finished"
                 label, kind = ("See the results", "primary") if finished else ("Results so far", "secondary")
                 if st.button(label, type=kind, icon=":material/bar_chart:"):  # type: ignore[arg-type]
-                    st.switch_page("pages/results.py")
-        runs.show_progress(run)
+                    address.go_to("results")
         if status.done:
             lead = f"Finished {status.done:,} fits. " if status.state == "finished" else ""
             st.caption(
@@ -150,7 +150,7 @@ def _show_entry(reference: str, run: Run) -> None:
         if st.button("Open", key=f"open_{reference}"):
             runs.choose_run(reference)
             if status.done == status.total:
-                st.switch_page("pages/results.py")
+                address.go_to("results")
         st.button("Repeat with changes", key=f"repeat_{reference}", on_click=_repeat, args=(run,))
         for question in ("Rename", "Delete"):
             key = f"{question}_{reference}"

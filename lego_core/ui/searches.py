@@ -91,5 +91,4 @@ def as_rule(description: Description) -> str:
 
 
 def inspect(rank: int | None = None, description: Description | None = None) -> None:
-    address.remember(rank=rank, rule=None if description is None else as_rule(description))
-    st.switch_page("pages/inspect.py")
+    address.go_to("inspect", rank=rank, rule=None if description is None else as_rule(description))

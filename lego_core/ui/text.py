@@ -11,12 +11,19 @@ from lego_core.errors import LegoError
 
 # Streamlit replaces `<=`, `->`, `:smile:` and bare links after it has undone Markdown's escapes, so those
 # are broken up by an invisible word joiner.
-_REPLACED = re.compile(r"(?<=[<>~-])(?=[=>-])|(?<=:)(?=\S)|(?<=@)(?=\w)|(?<=www)(?=\.)", re.IGNORECASE)
+_REPLACED = re.compile(
+    r"""
+    (?<!\S)[<>~-](?=(?:->|[=>-])(?!\S))  # an arrow or a comparison that stands alone
+    | :(?=//|(?!\d\d:)[\w+/-]+:)         # a link, an emoji or an icon, but not a time of day
+    | (?<=\S)@(?=\w) | www(?=\.)
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 def plain(text: object) -> str:
     """Users' text for any place that reads Markdown: labels, captions, alerts, headings."""
-    unjoined = _REPLACED.sub("\u2060", " ".join(str(text).split()))
+    unjoined = _REPLACED.sub("\\g<0>\u2060", " ".join(str(text).split()))
     return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", unjoined)
 
 

@@ -10,6 +10,7 @@ from lego_core.charts.subgroups import shares_figure
 from lego_core.mining.evidence import Association, label_frequencies
 from lego_core.mining.quality import shift_terms, size_weight
 from lego_core.mining.result import MiningResult, Subgroup
+from lego_core.names import without_stem
 from lego_core.networks.comparison import Comparison
 from lego_core.networks.probabilities import SAMPLES, probability_table, what_if
 from lego_core.ui.display import show_chart, show_table
@@ -21,6 +22,7 @@ _ASKED_AT_FIRST = 14
 def show_picked(Y: pd.DataFrame, comparison: Comparison, subgroup: Subgroup) -> None:
     """The link or label that was clicked last; at first, a link that changed."""
     labels = comparison.before.labels
+    names = without_stem(labels)
     options = [*(pair for pairs in comparison.changes.values() for pair in pairs), *comparison.kept]
     options += [(label, label) for label in labels]
     picked = st.session_state.get("picked")
@@ -30,20 +32,20 @@ def show_picked(Y: pd.DataFrame, comparison: Comparison, subgroup: Subgroup) -> 
     one, other = st.selectbox(
         "**Click a link or a label** in a drawing, or pick one here",
         list(dict.fromkeys([*options, picked])),
-        format_func=lambda pair: pair[0] if pair[0] == pair[1] else " – ".join(pair),
+        format_func=lambda pair: " – ".join(names[label] for label in dict.fromkeys(pair)),
         key="picker",
         on_change=lambda: st.session_state.update(picked=st.session_state["picker"]),
     )
     if one == other:
-        _show_label(comparison, one)
+        _show_label(comparison, one, names)
     else:
-        _show_link(Y, subgroup, one, other)
+        _show_link(Y, subgroup, one, other, names)
 
 
-def _show_link(Y: pd.DataFrame, subgroup: Subgroup, one: str, other: str) -> None:
-    for place, side, mask in zip(
-        st.columns(2), ("Inside", "Outside"), (subgroup.mask, ~subgroup.mask), strict=True
-    ):
+def _show_link(Y: pd.DataFrame, subgroup: Subgroup, one: str, other: str, names: dict[str, str]) -> None:
+    # Side by side, the tables have room for short names only.
+    places = st.columns(2) if len(names[one]) + 2 * len(names[other]) <= 27 else [st.container()] * 2
+    for place, side, mask in zip(places, ("Inside", "Outside"), (subgroup.mask, ~subgroup.mask), strict=True):
         association = Association.between(Y[mask], one, other)
         with place:
             ratio = [
@@ -53,26 +55,25 @@ def _show_link(Y: pd.DataFrame, subgroup: Subgroup, one: str, other: str) -> Non
             st.caption(
                 f"95% interval {ratio[1]} to {ratio[2]}" if ratio else "One of the two is constant here."
             )
-            name = shorten(other, 12)
-            table = pd.DataFrame(association.table, columns=[name, f"no {name}"])
-            table.insert(0, "", [one, f"no {one}"], allow_duplicates=True)
+            down, across = shorten(names[one], 20), shorten(names[other], 20)
+            table = pd.DataFrame(association.table, columns=[across, f"no {across}"])
+            table.insert(0, "", [down, f"no {down}"], allow_duplicates=True)
             show_table(
                 table, f"counts-{side.lower()}", alt=f"Rows by the two labels, {side.lower()} the subgroup"
             )
     st.caption(
         "Above 1 the two labels go together, and below 1 they avoid each other. These counts ignore the "
-        "other "
-        "labels, and the intervals do not allow for the search."
+        "other labels, and the intervals do not allow for the search."
     )
 
 
-def _show_label(comparison: Comparison, label: str) -> None:
+def _show_label(comparison: Comparison, label: str, names: dict[str, str]) -> None:
     chance = {
         "Probability": st.column_config.ProgressColumn(format="percent", step=0.001, min_value=0, max_value=1)
     }
     for title, network in (("all rows", comparison.before), ("this subgroup", comparison.after)):
-        st.markdown(f"The chance of {plain(label)} given its parents, in **{title}**")
-        table = probability_table(network, label).rename(columns=str.capitalize)
+        st.markdown(f"The chance of {plain(names[label])} given its parents, in **{title}**")
+        table = probability_table(network, label, names).rename(columns=str.capitalize)
         show_table(
             table,
             f"probabilities-{title}",
@@ -80,6 +81,16 @@ def _show_label(comparison: Comparison, label: str) -> None:
             column_config=chance,
             height=min(38 + 35 * len(table), 220),
         )
+
+
+def show_changes(comparison: Comparison, name: str) -> None:
+    names, table = without_stem(comparison.before.labels), comparison.to_frame()
+    if table.empty:
+        st.caption("Neither network has a link.")
+        return
+    table = table.replace({"label": names, "other label": names})
+    table = table.rename(columns={"through": "shared child"}).rename(columns=str.capitalize)
+    show_table(table, name, alt="Every changed and kept pair")
 
 
 def show_quality(Y: pd.DataFrame, result: MiningResult, subgroup: Subgroup) -> None:
@@ -117,9 +128,7 @@ def show_quality(Y: pd.DataFrame, result: MiningResult, subgroup: Subgroup) -> N
                 "Below 0, a second network does not pay for itself.",
             ]
         st.markdown("\n".join(f"1. {step}" for step in steps))
-        show_table(
-            comparison.to_frame().rename(columns=str.capitalize), "changes", alt="Every changed and kept pair"
-        )
+        show_changes(comparison, "changes")
     with right:
         st.subheader("Label frequencies", anchor=False)
         constant = subgroup.network.constant_labels
@@ -138,7 +147,7 @@ def show_quality(Y: pd.DataFrame, result: MiningResult, subgroup: Subgroup) -> N
 
 def show_what_if(Y: pd.DataFrame, result: MiningResult, subgroup: Subgroup, key: str) -> None:
     labels = list(result.learner.labels)
-    kept: dict[str, Any] = {"persist_state": "page"}
+    kept: dict[str, Any] = {"persist_state": "page", "format_func": without_stem(labels).__getitem__}
     left, right = st.columns([2, 3], gap="large")
     with left:
         st.markdown("Fix some labels, and see what each network then expects of the others.")

@@ -7,6 +7,7 @@ import streamlit as st
 from lego_core.charts.networks import READING, network_figure, overlay_figure, stability_figure
 from lego_core.mining.result import MiningResult, Subgroup
 from lego_core.mining.stability import RESAMPLES, link_stability
+from lego_core.names import without_stem
 from lego_core.networks.comparison import Comparison
 from lego_core.ui.display import show_table
 from lego_core.ui.inspection import numbers
@@ -40,6 +41,7 @@ def show_networks(Y: pd.DataFrame, result: MiningResult, subgroup: Subgroup) -> 
             "Focus",
             whole.labels,
             None,
+            without_stem(whole.labels).__getitem__,
             placeholder="Show only the links of one label",
             label_visibility="collapsed",
             width=340,
@@ -80,9 +82,15 @@ def show_stability(result: MiningResult, subgroup: Subgroup, key: str) -> None:
     )
     shares, whole, own = _stability(subgroup, key), result.global_network, subgroup.network
     pairs = sorted({*shares, *whole.skeleton, *own.skeleton}, key=lambda pair: (-shares.get(pair, 0), pair))
+    names = without_stem(whole.labels)
     table = pd.DataFrame(
         [
-            (" – ".join(pair), shares.get(pair, 0.0), pair in own.skeleton, pair in whole.skeleton)
+            (
+                " – ".join(map(names.__getitem__, pair)),
+                shares.get(pair, 0.0),
+                pair in own.skeleton,
+                pair in whole.skeleton,
+            )
             for pair in pairs
         ],
         columns=["Link", "Share of resamples", "In this subgroup", "In all rows"],
@@ -133,6 +141,4 @@ def show_comparison(result: MiningResult, subgroup: Subgroup, ranks: np.ndarray)
         st.markdown("**From this one to the other**")
         show_network(overlay_figure(comparison, whole), "difference", "Links kept, gained and lost")
     with right:
-        show_table(
-            comparison.to_frame().rename(columns=str.capitalize), "differences", alt="The pairs that differ"
-        )
+        numbers.show_changes(comparison, "differences")
