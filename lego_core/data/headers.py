@@ -76,7 +76,7 @@ def find_header(source: str, head: Sequence[Row], stated: int | None, notices: l
         line, header = stated, dict(rows).get(stated, [])
     skipped = [cells for number, cells in rows if number < line + (not header)]
     if header and list(header) != list(dict(rows)[line]):
-        notices.append(f"The column names of {source} were put together from line {line} and the one above.")
+        notices.append(f"The column names of {source} were put together from two rows.")
         skipped = skipped[:-1]
     if skipped:
         first = next(cell for cell in skipped[0] if cell.strip())

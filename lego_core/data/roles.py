@@ -113,7 +113,9 @@ def _standing(column: Column) -> str:
         strays, rows = np.count_nonzero(answers.codes == OTHER), len(answers.codes)
         given = np.count_nonzero(answers.codes >= NO)
         few = strays <= max(1, rows // 20) if strays else True
-        return "flawed" if given > strays and (few or answers.are_words) else "no"
+        # Beside yes and no, maybe is a flaw. Beside x and y, z is a third category.
+        is_worded = answers.are_words and answers.has(NO)
+        return "flawed" if given > strays and (few or is_worded) else "no"
     if answers.has(YES) and (answers.has(NO) or answers.has(BLANK)):
         return "sure"
     return "constant" if answers.has(YES) or answers.has(NO) else "empty"

@@ -86,8 +86,9 @@ def unique_names(names: Iterable[str], notices: list[str]) -> list[str]:
 
 
 def quoted(text: object) -> str:
+    """Long texts lose their middle, since survey columns differ only at the end."""
     words = str(text)
-    return f"'{words if len(words) <= 60 else words[:59] + '…'}'"
+    return f"'{words if len(words) <= 60 else words[:29] + '…' + words[-30:]}'"
 
 
 def listed(names: Sequence[object], most: int = 8) -> str:

@@ -174,3 +174,15 @@ def test_duplicate_rows_are_counted_as_pandas_counts_them(seed):
     frame["day"] = pd.Timestamp("2024-01-01") + pd.to_timedelta(random.choice([0, 1, np.nan], 300), "s")
     frame[["a", "b"]] = random.integers(0, 2, (300, 2))
     assert noted(lego.load(frame, ["a", "b"]), f"{frame.duplicated().sum()} duplicate rows")
+
+
+def test_categories_named_x_y_z_are_no_label(tmp_path):
+    dataset = lego.load(save(tmp_path, with_column("group", list("xyzxyzxy"))))
+    assert dataset.Y.to_dict("list") == LABELS
+    assert dataset.X.group.tolist() == list("xyzxyzxy")
+
+
+def test_notices_keep_the_ends_of_long_names():
+    question = "Q6. Which of these did you use to get to work in the last month? "
+    frame = TABLE.rename(columns={name: f"{question}[{name}]" for name in LABELS})
+    assert noted(lego.load(frame), "Q6.", "[bus]", "[bike]", "[train]")
