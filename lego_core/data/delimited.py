@@ -21,7 +21,7 @@ from lego_core.errors import LegoError
 
 _ALL_QUOTED = re.compile(r'(?:"[^"\n]*+"[,;\t ]?)++\n(?:(")|.*")')  # the header, and text in the first row
 _LINE = re.compile(r".*\n|.+")
-BLOCK = 1 << 23  # bytes that one of Arrow's threads parses
+BLOCK = 1 << 22  # bytes that one of Arrow's threads parses
 _CHUNK_CELLS = 200_000
 csv.field_size_limit(limits.MAX_UNPACKED_BYTES)
 
