@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 KERNEL_BYTES = 200_000_000  # the largest kernel that is precomputed: 5,000 rows by 5,000
+LARGEST_SYSTEM = 4000  # unknowns in one Newton step of the linear SVM: 128 MB
 BATCH_BYTES = 32_000_000  # the largest table of distances or votes held while predicting
 
 

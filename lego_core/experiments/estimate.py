@@ -11,7 +11,7 @@ import joblib
 import numpy as np
 
 from lego_core.classifiers.registry import METHODS
-from lego_core.classifiers.space import KERNEL_BYTES, kernel_fits
+from lego_core.classifiers.space import KERNEL_BYTES, LARGEST_SYSTEM, kernel_fits
 from lego_core.data.dataset import Dataset
 from lego_core.data.frames import kind_of
 from lego_core.errors import LegoError
@@ -106,7 +106,7 @@ def _binary_seconds(learner: str, shape: Shape, shares: np.ndarray) -> float:
         case "logistic":
             seconds = 3e-3 + 2e-8 * rows * (width + 20)
         case "svm-linear":
-            unknowns = 0 if shape.rare_flags > 0.9 * width else np.minimum(rows, min(width, 1500))
+            unknowns = 0 if shape.rare_flags > 0.9 * width else np.minimum(rows, min(width, LARGEST_SYSTEM))
             seconds = 5e-4 + 6e-9 * rows * (width + 20) * (1 + unknowns / 150)
         case "svm-linear-tuned":
             return 4 * _binary_seconds("svm-linear", shape, shares)

@@ -10,10 +10,9 @@ from sklearn.svm import LinearSVC
 from lego_core.classifiers.learners.base import Learner, Model
 from lego_core.classifiers.learners.margins import TIE, rank_weights, sigmoid_slope, sigmoid_weights
 from lego_core.classifiers.learners.tuning import inner_folds
-from lego_core.classifiers.space import Sample
+from lego_core.classifiers.space import LARGEST_SYSTEM, Sample
 
-LARGEST_SYSTEM = 1500  # unknowns in one Newton step; past this, liblinear's iterations are cheaper
-SPARSE_SHARE = 0.05  # and so they are when fewer cells than this are non-zero
+SPARSE_SHARE = 0.05  # with fewer non-zero cells than this, liblinear's iterations are cheaper
 MOST_STEPS = 100
 
 
