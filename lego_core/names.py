@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from os.path import commonprefix
 
 _SHORTEST_STEM = 12
-# Where a question ends and its answer begins, or else the end of a word.
-_STEM_ENDS = (r".*(?:[\[(]|[?:] | - )", r".*[\s_]")
+# Where a question ends and its answer begins, or else a part of an identifier. Never mid-sentence.
+_STEM_ENDS = (r".*(?:[\[(]|[?:] | - )", r".*_")
 
 
 def without_stem(labels: Iterable[str]) -> dict[str, str]:

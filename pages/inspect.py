@@ -15,10 +15,13 @@ intro.caption(
     f"How do the labels of {dataset_title(dataset)} depend on each other here, and how in all rows?"
 )
 search = searches.current_search(dataset)
-if search is None or not len(result := searches.open_search(dataset, search)[0]):
+if search is None:
     empty_state(
         "There is no description to inspect yet. A search usually takes a second.", "mine", "Mine the data"
     )
+result = searches.open_search(dataset, search)[0]
+if not len(result):
+    empty_state("This search found no description. Widen its coverage.", "mine", "Change the search")
 
 rule = header.own_rule(result)
 description = result.descriptions[header.current_rank(result) - 1] if rule is None else rule

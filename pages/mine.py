@@ -33,12 +33,17 @@ search = searches.current_search(dataset)
 if search is None:
     st.info("Press **Mine** to search. The settings start at those of the thesis that introduced the method.")
     st.stop()
-if earlier := {str(other): key for key, other in saved.items() if key != search}:
+if earlier := [key for key in saved if key != search]:
     reopened = actions.menu_button(
-        "Earlier searches", list(earlier), icon=":material/history:", width="stretch"
+        "Earlier searches",
+        earlier,
+        # Numbered, because searches on different labels can read alike.
+        format_func=lambda key: f"{len(saved) - list(saved).index(key)}: {saved[key]}",
+        icon=":material/history:",
+        width="stretch",
     )
     if reopened:
-        address.remember(search=earlier[reopened])
+        address.remember(search=reopened)
         st.rerun()
 
 result, table = searches.open_search(dataset, search)

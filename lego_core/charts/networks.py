@@ -3,6 +3,7 @@
 A clickable point carries `customdata`: [i, i] for the i-th label, and [i, j] for a link.
 """
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
@@ -48,7 +49,8 @@ class _Drawing:
         self.labels, self.angles = layout.labels, _angles(layout)
         self.names = {label: shorten(name, 20) for label, name in without_stem(self.labels).items()}
         self.crowded = len(self.labels) > _CROWDED
-        self.node_size = 9 if self.crowded else 18
+        self.node_size = 9 if self.crowded else 14 if len(self.labels) > 14 else 18
+        self.font_size = 11 if self.crowded else 12 if len(self.labels) > 14 else 14
         self.scale = 0.6 if self.crowded else 0.8 if len(self.labels) > 8 else 1.0
         self.traces: list[dict[str, Any]] = []
 
@@ -126,7 +128,7 @@ class _Drawing:
             },
         )
         longest = max(map(len, self.names.values()))
-        side = 20 + longest * (6 if self.crowded else 7)
+        side = 20 + longest * math.ceil(self.font_size / 2)
         end = side if self.crowded else 32
         keyed = any(trace["showlegend"] for trace in self.traces)
         axis = {"visible": False, "range": [-1.1, 1.1], "fixedrange": True}
@@ -148,14 +150,20 @@ class _Drawing:
         if self.crowded:
             reach = 12 + 2.9 * len(text)
             turn = (90 - np.degrees(self.angles[label])) % 180 - 90
-            return {**name, "xshift": reach * x, "yshift": reach * y, "textangle": turn, "font": {"size": 11}}
+            return {
+                **name,
+                "xshift": reach * x,
+                "yshift": reach * y,
+                "textangle": turn,
+                "font": {"size": self.font_size},
+            }
         anchor = "center" if abs(x) < 0.05 else "left" if x > 0 else "right"
         return {
             **name,
             "xanchor": anchor,
             "xshift": 0 if anchor == "center" else 12 * np.sign(x),
             "yshift": 21 * y**3,
-            "font": {"size": 14},
+            "font": {"size": self.font_size},
         }
 
 
