@@ -1,6 +1,7 @@
 """Starts the app on loopback and drives it in Chromium. The benchmarks use it too."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -63,6 +64,29 @@ def settle(page):
     page.locator('[data-testid="stApp"][data-test-script-state="notRunning"]').wait_for()
     errors = page.get_by_test_id("stException").all_inner_texts()
     assert not errors, errors
+
+
+def press(page, name):
+    """Press the button whose name ends like this: an icon's name may come first, or an arrow last."""
+    ending = re.compile(f"{name}( arrow_forward.*)?$")
+    page.get_by_role("button", name=ending).locator("visible=true").last.click()
+    settle(page)
+
+
+def open_tab(page, name):
+    page.get_by_role("tab", name=name, exact=True).click()
+    settle(page)
+
+
+def click_first_row(page):
+    """Tables are drawn on a canvas, so this goes by position, once the canvas has its cells."""
+    settle(page)
+    table = page.get_by_test_id("stDataFrame").first
+    table.locator("canvas td").first.wait_for(state="attached")
+    table.hover(position={"x": 200, "y": 52})
+    settle(page)
+    table.click(position={"x": 200, "y": 52}, delay=100)
+    settle(page)
 
 
 def go_to(page, title):

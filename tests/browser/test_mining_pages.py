@@ -1,26 +1,15 @@
 import csv
 import io
-import re
 from pathlib import Path
 
 import networkx as nx
 import pytest
 
 import lego_core as lego
-from tests.browser.driver import go_to, running_app, settle
+from tests.browser.driver import go_to, open_tab, press, running_app, settle
 
 expect = pytest.importorskip("playwright.sync_api").expect
 PLANTED = "wave exposure = sheltered and depth (cm) ≤ 50"
-
-
-def press(page, name, **options):
-    page.get_by_role("button", name=re.compile(f"{name}$"), **options).last.click()
-    settle(page)
-
-
-def open_tab(page, name):
-    page.get_by_role("tab", name=name).click()
-    settle(page)
 
 
 def metric(page, name):

@@ -10,7 +10,7 @@ from lego_core.evaluation.verdict import give_verdict
 from lego_core.experiments.runner import execute
 from lego_core.experiments.store import Run
 from lego_core.model_file import from_bytes
-from tests.browser.driver import running_app, settle
+from tests.browser.driver import open_tab, running_app, settle
 from tests.experiments.small import SPEC, small_dataset
 
 NAME = "**reef** <img src=x> $x$"
@@ -28,11 +28,6 @@ def run(tmp_path_factory):
 def app_url(run):
     with running_app(run.folder.parents[1]) as url:
         yield url
-
-
-def open_tab(page, title):
-    page.get_by_role("tab", name=title, exact=True).click()
-    settle(page)
 
 
 def choose(page, label, option):
