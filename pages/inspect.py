@@ -1,19 +1,14 @@
 import streamlit as st
 
 from lego_core.ui import experiment_form, searches
-from lego_core.ui.datasets import dataset_title, require_dataset
+from lego_core.ui.datasets import require_dataset
 from lego_core.ui.inspection import header, numbers, rows, structure
 from lego_core.ui.rule_editor import show_editor
 from lego_core.ui.text import empty_state, plain
 
 title, top = st.columns([1, 4], vertical_alignment="center")
 title.title("Inspect", anchor=False)
-intro = st.empty()
-intro.caption("How do the labels depend on each other in one subgroup, and how in all rows?")
-dataset = require_dataset()
-intro.caption(
-    f"How do the labels of {dataset_title(dataset)} depend on each other here, and how in all rows?"
-)
+dataset = require_dataset("How do the labels of {} depend on each other here, and how in all rows?")
 search = searches.current_search(dataset)
 if search is None:
     empty_state(

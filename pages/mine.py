@@ -4,16 +4,11 @@ from lego_core.mining import store
 from lego_core.mining.description import Description
 from lego_core.networks.learning import MAX_LABELS
 from lego_core.ui import address, findings, searches
-from lego_core.ui.datasets import dataset_title, require_dataset
+from lego_core.ui.datasets import require_dataset
 from lego_core.ui.mining_settings import settings_form
 
 st.title("Mine", anchor=False)
-intro = st.empty()
-intro.caption("Find the subgroups in which the labels depend on each other unusually.")
-dataset = require_dataset()
-intro.caption(
-    f"Find the subgroups of {dataset_title(dataset)} in which the labels depend on each other unusually."
-)
+dataset = require_dataset("Find the subgroups of {} in which the labels depend on each other unusually.")
 
 saved, shown = store.saved_searches(dataset), address.recall("search")
 defaults = saved.get(shown or next(iter(saved), ""))

@@ -34,13 +34,12 @@ def current_dataset() -> Dataset | None:
     return cached_dataset(reference)
 
 
-def dataset_title(dataset: Dataset) -> str:
-    """As Markdown."""
-    return f"**{plain(dataset.name)}**" + (" (generated data)" if dataset.generated else "")
-
-
-def require_dataset() -> Dataset:
+def require_dataset(caption: str = "") -> Dataset:
+    """Without a dataset, the page ends. A `caption` is shown either way, with the name at its `{}`."""
     dataset = current_dataset()
+    if caption:
+        name = f"**{plain(dataset.name)}**" + " (generated data)" * dataset.generated if dataset else None
+        st.caption(caption.format(name or "a dataset"))
     if dataset is None:
         message = "Choose a dataset first: a built-in one takes one click, or bring your own file."
         if address.recall("data"):
