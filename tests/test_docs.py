@@ -27,3 +27,21 @@ def test_the_librarys_examples_do_what_their_comments_say():
 
 def test_the_example_of_descriptions_as_attributes():
     assert len(run_examples("features.md")["features"].descriptions_) == 5
+
+
+def test_the_examples_that_write_files(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    assert run_examples("experiments.md")["run"].status().state == "finished"
+    (tmp_path / "first").rename("my-run")
+    assert run_examples("results.md")["figure"].data
+    assert len(run_examples("models.md")["model"].labels) == 8
+    assert run_examples("inspecting.md")["shallow"].attributes == ("depth (cm)",)
+    run_examples("publishing.md")
+    assert (tmp_path / "report.html").stat().st_size
+    assert "The patterns" in capsys.readouterr().out
+
+
+def test_links_between_the_pages_lead_somewhere():
+    for page in [DOCS.parent / "README.md", *DOCS.glob("*.md")]:
+        for target in re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text(encoding="utf-8")):
+            assert (page.parent / target).exists(), (page.name, target)

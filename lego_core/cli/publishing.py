@@ -91,9 +91,8 @@ def export(
 ) -> None:
     """Write an analysis as one file: the data with all its rows, searches, stars, notes and runs."""
     from lego_core import workspace
-    from lego_core.data.table import counted
-    from lego_core.evaluation.wording import listed
     from lego_core.experiments.store import Run
+    from lego_core.phrases import counted, joined
     from lego_core.publishing import analysis_file, sources
 
     _check_target(out, analysis_file.SUFFIX)
@@ -104,12 +103,12 @@ def export(
         datasets, runs = [subject], []
         for run in sources.runs_on(subject).values():
             if others := sources.other_own_data(run, subject):
-                reason = f"it also holds {listed(others)}. To share that too: lego export {run.folder}"
+                reason = f"it also holds {joined(others)}. To share that too: lego export {run.folder}"
                 typer.echo(f"Note: the run {run.title} is left out, because {reason}", err=True)
             else:
                 runs.append(run)
     workspace.write_atomically(out, analysis_file.pack(datasets, runs))
-    names = listed(dataset.name for dataset in datasets)
+    names = joined(dataset.name for dataset in datasets)
     typer.echo(
         f"Wrote {out}: every row of {names}, the searches and notes, and {counted(len(runs), 'run')}.",
         err=True,

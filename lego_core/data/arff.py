@@ -18,8 +18,9 @@ from lego_core.data.arff_header import Attribute, Header, categories, read_heade
 from lego_core.data.cells import as_codes, in_one_piece
 from lego_core.data.delimited import BLOCK
 from lego_core.data.files import File
-from lego_core.data.table import Table, Values, compact, counted, listed, quoted, unique_names
+from lego_core.data.table import Table, Values, compact, unique_names
 from lego_core.errors import LegoError
+from lego_core.phrases import counted, listed, quoted
 
 _NEEDS_TOKENS = re.compile(r"""['"%]|[^ -~\t]""")
 _DATE_FIELDS = {

@@ -14,7 +14,8 @@ from lego_core.data import dates, numbers
 from lego_core.data.cells import GAPS, SHEET_ERRORS, Words, as_codes, as_words, head_of
 from lego_core.data.frames import Kind
 from lego_core.data.options import ReadOptions
-from lego_core.data.table import Cells, Table, Values, compact, counted, listed, quoted
+from lego_core.data.table import Cells, Table, Values, compact
+from lego_core.phrases import counted, listed, quoted
 
 _SAMPLE = 200
 _FEW = 12

@@ -5,8 +5,8 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from lego_core.data.table import listed
 from lego_core.errors import LegoError
+from lego_core.phrases import listed
 
 Kind = Literal["numeric", "date", "nominal"]
 

@@ -10,8 +10,9 @@ from lego_core.data.answers import OTHER, code_of
 from lego_core.data.cells import GAPS, tidy
 from lego_core.data.dates import is_date
 from lego_core.data.numbers import is_number, parse_number
-from lego_core.data.table import counted, quoted, unique_names
+from lego_core.data.table import unique_names
 from lego_core.errors import LegoError
+from lego_core.phrases import counted, quoted
 
 HEAD_ROWS = 60
 Row = tuple[int, Sequence[str]]  # a line number and its cells

@@ -9,9 +9,9 @@ from lego_core import workspace
 from lego_core.data import storage
 from lego_core.data.benchmarks import BENCHMARKS, load_benchmark
 from lego_core.data.dataset import Dataset
-from lego_core.data.table import quoted
 from lego_core.data.teaching import TEACHING_SETS
 from lego_core.errors import LegoError
+from lego_core.phrases import quoted
 
 _FORMAT, _VERSION = "dataset entry", 1
 _REFERENCE = re.compile(r"imported-[0-9a-f]{12}")

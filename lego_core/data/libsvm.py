@@ -8,8 +8,9 @@ import numpy as np
 
 from lego_core.data import limits
 from lego_core.data.files import File
-from lego_core.data.table import Cells, Table, compact, quoted
+from lego_core.data.table import Cells, Table, compact
 from lego_core.errors import LegoError
+from lego_core.phrases import quoted
 
 _COUNTS = re.compile(r"(\d{1,18})\s+(\d{1,18})\s+(\d{1,18})")
 _ROW = re.compile(r"(\d+(, ?\d+)*)?(^|\s+)\d+:[-+.\deE]+(\s+\d+:|\s*$)")

@@ -19,8 +19,9 @@ from lego_core.data.frames import Kind, kind_of
 from lego_core.data.importing import find_columns, type_columns, understand
 from lego_core.data.options import ReadOptions, flag
 from lego_core.data.sources import EXTENSIONS
-from lego_core.data.table import Table, listed, quoted
+from lego_core.data.table import Table
 from lego_core.errors import LegoError
+from lego_core.phrases import listed, quoted
 
 __all__ = ["EXTENSIONS", "load", "load_attributes", "load_for_prediction"]
 Like: TypeAlias = pd.DataFrame | Mapping[str, Kind]

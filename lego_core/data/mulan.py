@@ -6,8 +6,9 @@ from xml.etree.ElementTree import ParseError
 from defusedxml import DefusedXmlException, ElementTree
 
 from lego_core.data.files import File
-from lego_core.data.table import Table, quoted
+from lego_core.data.table import Table
 from lego_core.errors import LegoError
+from lego_core.phrases import quoted
 
 
 def _label_names(xml: File) -> list[str]:

@@ -13,8 +13,9 @@ from lego_core.data.files import File, read_file, unpack
 from lego_core.data.libsvm import looks_like_libsvm, read_libsvm
 from lego_core.data.mulan import name_labels
 from lego_core.data.options import ReadOptions
-from lego_core.data.table import Table, listed
+from lego_core.data.table import Table
 from lego_core.errors import LegoError
+from lego_core.phrases import listed
 
 EXTENSIONS = (
     *("csv", "tsv", "tab", "txt", "dat", "data", "xlsx", "xlsm", "xls", "parquet", "pq"),

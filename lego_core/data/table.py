@@ -1,7 +1,7 @@
 """What every reader gives: named columns, before anything is decided about their roles."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
@@ -9,6 +9,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 from pandas.api.internals import create_dataframe_from_blocks
+
+from lego_core.phrases import listed
 
 # Floats, int8 zeros and ones, datetimes, or categories of text.
 Values: TypeAlias = np.ndarray | pd.Categorical
@@ -83,18 +85,3 @@ def unique_names(names: Iterable[str], notices: list[str]) -> list[str]:
     if repeats:
         notices.append(f"Duplicate column names were numbered: {listed(repeats)}.")
     return unique
-
-
-def quoted(text: object) -> str:
-    """Long texts lose their middle, since survey columns differ only at the end."""
-    words = str(text)
-    return f"'{words if len(words) <= 60 else words[:29] + '…' + words[-30:]}'"
-
-
-def listed(names: Sequence[object], most: int = 8) -> str:
-    shown = ", ".join(map(quoted, names[:most]))
-    return shown if len(names) <= most else f"{shown} … {quoted(names[-1])} ({len(names):,} in all)"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -10,10 +10,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from lego_core.data.table import counted
 from lego_core.evaluation.measures import MEASURES
 from lego_core.evaluation.significance import TIE_DECIMALS
-from lego_core.evaluation.wording import FACTORS, in_order, listed, mid_sentence, title_of
+from lego_core.evaluation.wording import FACTORS, in_order, mid_sentence, title_of
+from lego_core.phrases import counted, joined
 
 # Some levels of the first factor do without the second.
 _OPTIONAL = {"attributes": "selector", "method": "learner"}
@@ -86,9 +86,9 @@ class Cases:
                 fixed.append(f"{mid_sentence(FACTORS[factor])}: {title_of(factor, levels[0])}")
         if self.pooled:
             varied.pop("dataset", None)
-            each = f", one for each dataset, averaged over {listed([*varied.values(), 'folds'])}"
+            each = f", one for each dataset, averaged over {joined([*varied.values(), 'folds'])}"
         else:
-            each = f" from {listed(varied.values())}" if varied else ""
+            each = f" from {joined(varied.values())}" if varied else ""
             each += ", averaged over folds"
         text = counted(len(self.complete()), "case") + each + (f" ({'; '.join(fixed)})." if fixed else ".")
         if missing := len(self.losses) - len(whole):

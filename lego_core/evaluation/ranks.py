@@ -14,7 +14,8 @@ from scipy import stats
 from lego_core.errors import LegoError
 from lego_core.evaluation.cases import Cases
 from lego_core.evaluation.significance import ALPHA, wilcoxon
-from lego_core.evaluation.wording import listed, p_text, title_of
+from lego_core.evaluation.wording import p_text, title_of
+from lego_core.phrases import joined
 
 
 @cache
@@ -103,10 +104,10 @@ class Ranking:
         if len(leaders) == len(self.mean_ranks):
             parts = [f"All have the same mean rank, {best:.2f}."]
         else:
-            parts = [f"{listed(leaders)} {'share' if leaders[1:] else 'has'} the best mean rank, {best:.2f}."]
+            parts = [f"{joined(leaders)} {'share' if leaders[1:] else 'has'} the best mean rank, {best:.2f}."]
         beaten = {a: [b for b in self.mean_ranks if self.ahead(a, b)] for a in self.mean_ranks}
         relation = "is significantly better than" if self.independent else "is clearly ahead of"
-        claims = [f"{title} {relation} {listed(others)}." for title, others in beaten.items() if others]
+        claims = [f"{title} {relation} {joined(others)}." for title, others in beaten.items() if others]
         parts += claims or ["No two can be told apart."]
         if not claims and max(self.mean_ranks.values()) - best > self.critical_difference:
             parts.append("A gap beyond the critical difference counts only once Friedman's test is passed.")

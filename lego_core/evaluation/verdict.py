@@ -5,11 +5,11 @@ from typing import Any
 
 import pandas as pd
 
-from lego_core.data.table import counted
 from lego_core.evaluation.differences import Differences, paired_differences
 from lego_core.evaluation.measures import MEASURES
 from lego_core.evaluation.significance import ALPHA, wilcoxon
-from lego_core.evaluation.wording import listed, mid_sentence, p_text, signed, title_of
+from lego_core.evaluation.wording import mid_sentence, p_text, signed, title_of
+from lego_core.phrases import counted, joined
 
 # With fewer datasets, Wilcoxon's test cannot reach the significance level even if all of them agree.
 ENOUGH_DATASETS = 6
@@ -117,7 +117,7 @@ def _across_datasets(differences: Differences) -> tuple[str, str, list[str]]:
     outcomes = set(table["outcome"])
     effect = _effect(differences, *table[["before", "after", "change"]].mean())
     clauses = [
-        f"{words} {listed(f'{row.dataset} ({signed(row.change)})' for row in rows.itertuples())}"
+        f"{words} {joined(f'{row.dataset} ({signed(row.change)})' for row in rows.itertuples())}"
         for outcome, words in _ON_DATASETS.items()
         if not (rows := table[table["outcome"] == outcome]).empty
     ]
@@ -170,5 +170,5 @@ def _about_classifiers(differences: Differences) -> list[str]:
         details.append(f"By learner, the mean change runs from {low} to {high}.")
     scores = table.groupby("dataset", sort=False)[["before", "after"]]
     best = scores.max() if MEASURES[differences.measure].higher_is_better else scores.min()
-    bests = listed(f"{after:.3f} against {before:.3f} on {name}" for name, before, after in best.itertuples())
+    bests = joined(f"{after:.3f} against {before:.3f} on {name}" for name, before, after in best.itertuples())
     return [*details, f"The best classifier with patterns, against the best without: {bests} (not tested)."]

@@ -69,12 +69,6 @@ def mid_sentence(title: str) -> str:
     return title[0].lower() + title[1:]
 
 
-def listed(parts: Iterable[str]) -> str:
-    *first, last = parts
-    separator = "; " if any(", " in part for part in first) else ", "
-    return f"{separator.join(first)} and {last}" if first else last
-
-
 def signed(change: float) -> str:
     """With three decimals, or as many as it takes not to read as nothing."""
     decimals = next((places for places in range(3, 7) if round(change, places)), None)

@@ -16,6 +16,7 @@ from lego_core.data.dataset import Dataset
 from lego_core.data.frames import kind_of
 from lego_core.errors import LegoError
 from lego_core.experiments.spec import ExperimentSpec
+from lego_core.phrases import counted
 
 WORTH_PROCESSES = 6.0  # seconds of work; less is done before more processes have started
 _START_SECONDS = 2.0
@@ -32,8 +33,8 @@ class Plan:
 
     @property
     def sentence(self) -> str:
-        fits = f"{self.fits:,} fit{'s' * (self.fits != 1)}"
-        searches = f" and {self.searches:,} search{'es' * (self.searches != 1)}" if self.searches else ""
+        fits = counted(self.fits, "fit")
+        searches = f" and {counted(self.searches, 'search', 'searches')}" if self.searches else ""
         return f"{fits}{searches}: {duration(self.seconds)} on this computer."
 
 
@@ -63,7 +64,7 @@ def duration(seconds: float) -> str:
     ):
         if (amount := seconds / length) < limit:
             count = max(1, round(amount)) if amount < 10 else 5 * round(amount / 5)
-            return f"about {count:,} {unit}{'s' * (count != 1)}"
+            return f"about {counted(count, unit)}"
     return "years"
 
 

@@ -6,14 +6,14 @@ import numpy as np
 import pandas as pd
 
 from lego_core.data.dataset import Dataset
-from lego_core.data.table import counted
 from lego_core.data.teaching.dice import Dice
-from lego_core.evaluation.wording import listed, mid_sentence
+from lego_core.evaluation.wording import mid_sentence
 from lego_core.mining import overlap
 from lego_core.mining.noise import ALPHA
 from lego_core.mining.result import MiningResult, Subgroup
 from lego_core.mining.search import mine
 from lego_core.mining.settings import QUALITIES, MiningSettings
+from lego_core.phrases import counted, joined
 
 CHANGES = ("vanish", "move", "flip")
 RECOVERED = 0.7  # Jaccard overlap; a search cuts at eighths, so it seldom hits the planted edge exactly
@@ -92,11 +92,11 @@ def planted_finding(found: dict[str, Attempt], size: float, strength: float) -> 
         if not alarms:
             return "Nothing is planted, yet each measure names a subgroup. **None stands out from noise.**"
         return (
-            f"Nothing is planted, yet the noise test passes what {listed(alarms)} found: **a false alarm**, "
+            f"Nothing is planted, yet the noise test passes what {joined(alarms)} found: **a false alarm**, "
             f"as about one test in {1 / ALPHA:.0f} gives."
         )
     winners = [mid_sentence(title) for title, attempt in found.items() if attempt.overlap >= RECOVERED]
-    text = f"**Recovered by {listed(winners or ['no measure'])}** (overlap of {RECOVERED:.0%} or more)."
+    text = f"**Recovered by {joined(winners or ['no measure'])}** (overlap of {RECOVERED:.0%} or more)."
     if size < (smallest := MiningSettings().min_coverage):
         text += f" The search tries nothing under {smallest:.0%} of the rows."
     return text

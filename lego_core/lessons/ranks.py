@@ -6,11 +6,11 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from lego_core.data.table import counted
 from lego_core.evaluation.cases import Cases, make_cases
 from lego_core.evaluation.measures import MEASURES, THESIS_MEASURES
 from lego_core.evaluation.ranks import Ranking, rank_cases
-from lego_core.evaluation.wording import listed, title_of
+from lego_core.evaluation.wording import title_of
+from lego_core.phrases import counted, joined
 
 
 def thesis_cases(measures: pd.DataFrame, factor: str) -> Cases:
@@ -43,7 +43,7 @@ def case_table(cases: Cases, count: int, shown: int) -> pd.DataFrame:
 
 
 def order_finding(ranking: Ranking) -> str:
-    order = listed(f"{title} at {rank:.2f}" for title, rank in ranking.mean_ranks.items())
+    order = joined(f"{title} at {rank:.2f}" for title, rank in ranking.mean_ranks.items())
     return f"After {counted(ranking.cases, 'case')}: {order}. A rank records who won, not by how much."
 
 

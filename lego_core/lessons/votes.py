@@ -14,7 +14,8 @@ from lego_core.classifiers.training import TrainingSet
 from lego_core.data.dataset import Dataset
 from lego_core.evaluation.folds import make_folds
 from lego_core.evaluation.measures import MEASURES, evaluate
-from lego_core.evaluation.wording import listed, mid_sentence
+from lego_core.evaluation.wording import mid_sentence
+from lego_core.phrases import joined
 
 LEARNER = "logistic"  # its scores are probabilities, which a class can read
 VIRTUAL = "virtual label"
@@ -22,7 +23,7 @@ THRESHOLDS = range(0, 101, 5)  # per cent
 
 
 def named(labels: Any) -> str:
-    return listed(labels) if len(labels) else "no fault"
+    return joined(labels) if len(labels) else "no fault"
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,6 +2,7 @@
 
 from lego_core.mining import noise
 from lego_core.mining.result import MiningResult
+from lego_core.phrases import counted
 
 
 def standing(result: MiningResult) -> int:
@@ -19,8 +20,8 @@ def noise_sentence(result: MiningResult) -> str:
         findings = int((result.findings < count).sum())
         return (
             f"{count:,} of {len(result):,} descriptions {'stands' if count == 1 else 'stand'} out from noise "
-            f"(p ≤ 0.05 against {shuffles} searches on shuffled labels), which is {findings:,} distinct "
-            f"finding{'' if findings == 1 else 's'}."
+            f"(p ≤ 0.05 against {shuffles} searches on shuffled labels), which is "
+            f"{counted(findings, 'distinct finding')}."
         )
     advice = "a higher minimum coverage, depth 1, or networks on fewer labels"
     if result.settings.quality != "shift":

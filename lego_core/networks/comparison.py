@@ -7,6 +7,7 @@ import pandas as pd
 
 from lego_core.names import without_stem
 from lego_core.networks.network import Network, Pair
+from lego_core.phrases import counted
 
 _NAMED_IN_A_SENTENCE = 3
 
@@ -76,7 +77,7 @@ class Comparison:
             return "The same labels are linked here as in all rows, though a link may differ in strength."
         names = without_stem(self.before.labels)
         parts = [
-            f"{_counted(pairs, noun)} {verb}{'s' if len(pairs) == 1 else ''} ({_named(pairs, names)})"
+            f"{counted(len(pairs), noun)} {verb}{'s' if len(pairs) == 1 else ''} ({_named(pairs, names)})"
             for pairs, noun, verb in (
                 (self.lost, "link", "disappear"),
                 (self.gained, "new link", "appear"),
@@ -85,13 +86,8 @@ class Comparison:
             )
             if pairs
         ]
-        listed = " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
-        stays = f"{_counted(self.kept, 'link')} stay{'s' if len(self.kept) == 1 else ''}"
-        return f"Here {listed}; {stays}."
-
-
-def _counted(pairs: list[Pair], noun: str) -> str:
-    return f"{len(pairs) or 'no'} {noun}{'' if len(pairs) == 1 else 's'}"
+        stays = {0: "no link stays", 1: "1 link stays"}.get(len(self.kept), f"{len(self.kept)} links stay")
+        return f"Here {', '.join(parts[:-1])}{' and ' * (len(parts) > 1)}{parts[-1]}; {stays}."
 
 
 def _named(pairs: list[Pair], names: dict[str, str]) -> str:

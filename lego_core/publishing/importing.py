@@ -15,11 +15,11 @@ from lego_core import workspace
 from lego_core.data import library
 from lego_core.data.dataset import Dataset
 from lego_core.errors import LegoError
-from lego_core.evaluation.wording import listed
 from lego_core.experiments import catalogue
 from lego_core.experiments.store import Run
 from lego_core.mining import notes, store
 from lego_core.mining.notes import Note
+from lego_core.phrases import joined
 from lego_core.publishing import analysis_file
 from lego_core.publishing.analysis_file import Analysis, PackedDataset
 from lego_core.publishing.sources import checksum_of, reference_of
@@ -52,7 +52,7 @@ class Imported:
             (self.runs, "run", "runs"),
         )
         added = [f"{count:,} {one if count == 1 else many}" for count, one, many in counts if count]
-        return f"Imported {listed(added)}." if added else "You already have everything in this file."
+        return f"Imported {joined(added)}." if added else "You already have everything in this file."
 
 
 class _Changes:

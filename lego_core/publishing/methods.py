@@ -1,14 +1,14 @@
 """A report's methods section, from the settings that were really used, and the sources that it cites."""
 
 from lego_core.classifiers.registry import LEARNERS, METHODS
-from lego_core.data.table import counted
-from lego_core.evaluation.wording import listed, mid_sentence
+from lego_core.evaluation.wording import mid_sentence
 from lego_core.experiments.spec import ExperimentSpec
 from lego_core.experiments.store import library_versions
 from lego_core.mining.overlap import NEAR_DUPLICATE
 from lego_core.mining.result import MiningResult
 from lego_core.mining.settings import QUALITIES, MiningSettings
 from lego_core.networks.learning import OPTIMAL_GLOBAL, RESTARTS
+from lego_core.phrases import counted, joined
 from lego_core.publishing.contents import Report
 from lego_core.selection import SELECTORS
 
@@ -43,7 +43,7 @@ def paragraphs(report: Report) -> list[str]:
     for chapter in report.chapters:
         if chapter.result is not None:
             searches.setdefault(_search(chapter.result), []).append(chapter.name)
-    texts = [_data(report), *(f"All rows of {listed(names)} were {text}" for text, names in searches.items())]
+    texts = [_data(report), *(f"All rows of {joined(names)} were {text}" for text, names in searches.items())]
     if report.run:
         shown = {chapter.result.settings for chapter in report.chapters if chapter.result is not None}
         texts += [
@@ -64,7 +64,7 @@ def _data(report: Report) -> str:
         dataset = chapter.dataset
         remark = dataset and ("generated data" if dataset.generated else dataset.credit)
         names.append(chapter.name + (f" ({remark})" if remark else ""))
-    return f"The data: {listed(names)}."
+    return f"The data: {joined(names)}."
 
 
 def _beam(settings: MiningSettings) -> str:
@@ -79,7 +79,7 @@ def _beam(settings: MiningSettings) -> str:
 def _search(result: MiningResult) -> str:
     settings, learner = result.settings, result.learner
     labels = (
-        f"the labels {listed(learner.labels)}" if settings.labels else counted(len(learner.labels), "label")
+        f"the labels {joined(learner.labels)}" if settings.labels else counted(len(learner.labels), "label")
     )
     whole = "optimal" if len(learner.labels) <= OPTIMAL_GLOBAL else f"the best of {RESTARTS + 1} hill climbs"
     parts = "optimal" if learner.optimal else "found by a hill climb from the global network"
@@ -104,26 +104,26 @@ def _experiment(spec: ExperimentSpec, same_search: bool) -> str:
     split = "each dataset's own train/test split"
     if spec.split != "given":
         split = f"{spec.folds}-fold cross-validation with {spec.split} folds"
-    sets = listed(_SETS[name] for name in spec.attributes)
+    sets = joined(_SETS[name] for name in spec.attributes)
     parts = [f"Classifiers were evaluated by {split} (seed {spec.seed}), on {sets}."]
     if spec.mines:
         search = "the same search" if same_search else _beam(spec.mining)
         if not same_search:
-            search += f", with networks on {listed(spec.mining.labels)}" if spec.mining.labels else ""
+            search += f", with networks on {joined(spec.mining.labels)}" if spec.mining.labels else ""
             search += ", with optimal subgroup networks" if spec.mining.optimal else ""
         size = "one description for each original attribute"
-        selectors = listed(_explained(SELECTORS[name].title, SELECTORS[name].help) for name in spec.selectors)
+        selectors = joined(_explained(SELECTORS[name].title, SELECTORS[name].help) for name in spec.selectors)
         parts.append(
             f"Following the LeGo approach ({_THESIS}), descriptions were mined from the training rows of "
             f"each fold alone, by {search}. Selection took up to "
             f"{counted(spec.size, 'description') if spec.size else size} as 0/1 attributes, by: {selectors}."
         )
     methods = [METHODS[name] for name in spec.methods]
-    parts.append(f"Methods: {listed(f'{mid_sentence(m.title)} ({m.short})' for m in methods)}.")
+    parts.append(f"Methods: {joined(f'{mid_sentence(m.title)} ({m.short})' for m in methods)}.")
     if any(method.two_stage for method in methods):
         parts.append(f"The two-stage methods ({_TWO_STAGE}) had a threshold of {spec.threshold:g}.")
     if any(method.takes_learner for method in methods):
-        learners = listed(_explained(LEARNERS[name].title, LEARNERS[name].help) for name in spec.learners)
+        learners = joined(_explained(LEARNERS[name].title, LEARNERS[name].help) for name in spec.learners)
         parts.append(f"Base learners: {learners}.")
     return " ".join([*parts, "Imputing, encoding, scaling and tuning saw the training rows only."])
 

@@ -14,7 +14,6 @@ from lego_core.charts import metrics, networks
 from lego_core.charts.critical_difference import critical_difference_diagram
 from lego_core.charts.subgroups import coverage_figure
 from lego_core.data.dataset import Dataset
-from lego_core.data.table import counted
 from lego_core.evaluation import tables, wording
 from lego_core.evaluation.cases import levels_of, make_cases
 from lego_core.evaluation.measures import THESIS_MEASURES
@@ -24,6 +23,7 @@ from lego_core.mining.noise import ALPHA
 from lego_core.mining.result import MiningResult
 from lego_core.mining.verdict import noise_sentence, standing
 from lego_core.networks.comparison import Comparison
+from lego_core.phrases import counted
 from lego_core.publishing import methods
 from lego_core.publishing.contents import Report
 from lego_core.publishing.script import write_script

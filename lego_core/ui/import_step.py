@@ -14,8 +14,8 @@ from lego_core.data.draft import ATTRIBUTE, KINDS, ROLES, Draft, describe_column
 from lego_core.data.files import File
 from lego_core.data.importing import Reading
 from lego_core.data.options import SEPARATORS, ReadOptions
-from lego_core.data.table import counted
 from lego_core.errors import LegoError
+from lego_core.phrases import counted
 from lego_core.ui.text import plain
 
 _MARK_NAMES = {mark: name for name, mark in SEPARATORS.items()}

@@ -9,10 +9,10 @@ import streamlit as st
 from lego_core.data.files import File
 from lego_core.data.loading import EXTENSIONS
 from lego_core.data.options import SEPARATORS
-from lego_core.data.table import counted
 from lego_core.errors import LegoError
 from lego_core.evaluation.wording import title_of
 from lego_core.names import without_stem
+from lego_core.phrases import counted
 from lego_core.ui.datasets import current_dataset
 from lego_core.ui.display import show_table
 from lego_core.ui.import_step import in_app_words

@@ -7,13 +7,14 @@ import streamlit as st
 
 from lego_core.data.dataset import Dataset
 from lego_core.evaluation.measures import QUALITY_MEASURES
-from lego_core.evaluation.wording import listed, title_of
+from lego_core.evaluation.wording import title_of
 from lego_core.experiments import catalogue
 from lego_core.experiments.store import Run
 from lego_core.mining import noise, store
 from lego_core.mining.beam import Progress
 from lego_core.mining.notes import load_notes
 from lego_core.mining.settings import MiningSettings
+from lego_core.phrases import joined
 from lego_core.publishing import analysis_file, contents, sources
 from lego_core.publishing.importing import import_analysis
 from lego_core.publishing.report import to_bytes
@@ -196,7 +197,7 @@ def show_export() -> None:
         )
         if others := dict.fromkeys(name for reference in chosen for name in private[reference]):
             st.warning(
-                f"These runs also hold every row of {plain(listed(others))}.", icon=":material/visibility:"
+                f"These runs also hold every row of {plain(joined(others))}.", icon=":material/visibility:"
             )
         elif len(chosen) < len(runs) and len(harmless) < len(runs):
             st.caption("Runs that also hold other data of your own are left out unless you add them.")

@@ -9,12 +9,12 @@ import pandas as pd
 import streamlit as st
 
 from lego_core.classifiers.registry import METHODS
-from lego_core.data.table import counted
 from lego_core.evaluation.cases import levels_of, narrowed
 from lego_core.evaluation.measures import MEASURES, QUALITY_MEASURES
 from lego_core.evaluation.verdict import Verdict, give_verdict
 from lego_core.evaluation.wording import FACTORS, mid_sentence, readable, title_of
 from lego_core.experiments.store import Run
+from lego_core.phrases import counted
 from lego_core.ui import address
 from lego_core.ui.display import show_table
 from lego_core.ui.runs import require_run, show_progress

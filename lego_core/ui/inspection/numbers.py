@@ -13,6 +13,7 @@ from lego_core.mining.result import MiningResult, Subgroup
 from lego_core.names import without_stem
 from lego_core.networks.comparison import Comparison
 from lego_core.networks.probabilities import SAMPLES, probability_table, what_if
+from lego_core.phrases import counted
 from lego_core.ui.display import show_chart, show_table
 from lego_core.ui.text import plain
 
@@ -98,11 +99,7 @@ def show_quality(Y: pd.DataFrame, result: MiningResult, subgroup: Subgroup) -> N
     left, right = st.columns(2, gap="large")
     with left:
         st.subheader("How the quality comes about", anchor=False)
-        changes = ", ".join(
-            f"{len(pairs)} {name}{'s' * (len(pairs) > 1)}"
-            for name, pairs in comparison.changes.items()
-            if pairs
-        )
+        changes = ", ".join(counted(len(pairs), name) for name, pairs in comparison.changes.items() if pairs)
         steps = [
             f"**Edit distance {subgroup.distance:.3f}**: {subgroup.edits} of {learner.pairs:,} label pairs "
             f"changed ({changes or 'none'})."

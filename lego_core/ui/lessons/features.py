@@ -3,11 +3,11 @@
 import streamlit as st
 
 from lego_core.charts.lessons import decision_figure, grouped_bars, with_band
-from lego_core.data.table import counted
 from lego_core.evaluation.wording import title_of
 from lego_core.lessons import features, leakage
 from lego_core.mining.description import Description
 from lego_core.model import attribute_set
+from lego_core.phrases import counted
 from lego_core.selection import ATTRIBUTE_SETS
 from lego_core.ui.lessons.stage import Stage, Step
 from lego_core.ui.text import plain
