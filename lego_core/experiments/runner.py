@@ -1,6 +1,7 @@
 """Works through a run's missing cells, saving each task's results as they arrive."""
 
 import heapq
+import math
 import time
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -12,7 +13,7 @@ import joblib
 
 from lego_core.errors import LegoError
 from lego_core.experiments import control, tables
-from lego_core.experiments.estimate import WORTH_PROCESSES, work_seconds
+from lego_core.experiments.estimate import WORTH_PROCESSES, method_seconds, training_shape, work_seconds
 from lego_core.experiments.store import Cell, Run, Status
 from lego_core.experiments.tasks import Failure, fit_cells, mine_fold
 from lego_core.experiments.workers import OneThread, Processes, WorkerDiedError, Workers
@@ -23,7 +24,7 @@ _CACHE_EVERY = 60
 
 @dataclass(order=True)
 class _Task:
-    position: int
+    position: tuple[int, float]  # its fold's place in the run, then the longest first
     cells: list[Cell] = field(compare=False)  # those that it fits, or that wait for its mining
     mines: bool = field(default=False, compare=False)
     retried: bool = field(default=False, compare=False)
@@ -36,20 +37,23 @@ class _Schedule:
         self.run = run
         self.ready: list[_Task] = []
         self.settled = len(run.cells) - len(missing)
-        self._position = {cell: position for position, cell in enumerate(run.cells)}
+        self._place = {cell[:2]: place for place, cell in enumerate(run.cells)}
         folds: dict[tuple, list[Cell]] = {}
         for cell in missing:
             folds.setdefault(cell[:2], []).append(cell)
         for fold, cells in folds.items():
             described = [cell for cell in cells if cell.configuration.attributes != "O"]
             if described and run.mined(*fold) is None:
-                heapq.heappush(self.ready, _Task(self._position[cells[0]] - 1, described, mines=True))
+                heapq.heappush(self.ready, _Task((self._place[fold], -math.inf), described, mines=True))
                 cells = [cell for cell in cells if cell.configuration.attributes == "O"]
             self._add_fits(cells)
 
     def _add_fits(self, cells: list[Cell]) -> None:
+        """Long tasks start early, or one core would finish the run alone."""
         for group in _sharing(cells):
-            heapq.heappush(self.ready, _Task(self._position[group[0]], group))
+            shape = training_shape(self.run.spec, self.run.dataset(group[0].dataset))
+            seconds = sum(method_seconds(*cell.configuration[2:], shape) for cell in group)
+            heapq.heappush(self.ready, _Task((self._place[group[0][:2]], -seconds), group))
 
     def start_next(self, workers: Workers, threads: int) -> tuple[Future, _Task]:
         task, run = heapq.heappop(self.ready), self.run
