@@ -2,10 +2,8 @@
 
 import hashlib
 import io
-import json
 import warnings
 import zipfile
-from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -15,30 +13,20 @@ import numpy as np
 import pandas as pd
 import sklearn
 from sklearn.exceptions import InconsistentVersionWarning
-from sklearn.tree import DecisionTreeClassifier
 
 from lego_core import __version__, workspace
-from lego_core.classifiers import MultiLabelMethod, Prediction, saved_types
+from lego_core.classifiers import MultiLabelMethod, Prediction
 from lego_core.data.dataset import Dataset
 from lego_core.data.frames import as_numbers, kind_of
 from lego_core.errors import LegoError
 from lego_core.mining.description import Description
 from lego_core.model import LegoClassifier, attribute_set
+from lego_core.model_checks import TRUSTED_TYPES, check_trees, check_types
 
 VERSION = 1
 MOST_BYTES = 4_000_000_000  # unpacked
-_RECORD, _CHECKSUM, _SCHEMA = "model.json", "checksum.txt", "schema.json"
+_RECORD, _CHECKSUM = "model.json", "checksum.txt"
 _PROBE_ROWS = 12
-# skops alone would also trust every scikit-learn estimator, and NumPy's and SciPy's functions.
-_LOADERS = {f"{kind}Node" for kind in ("Object", "Dict", "List", "Tuple", "Json", "Type", "NdArray", "Tree")}
-_TYPES = {
-    *saved_types(),
-    *(f"builtins.{name}" for name in ("dict", "list", "tuple", "str", "int")),
-    *(f"numpy.{name}" for name in ("ndarray", "bool", "int32", "int64", "float32", "float64")),
-    "sklearn.linear_model._logistic.LogisticRegression",
-    "sklearn.ensemble._forest.RandomForestClassifier",
-    "sklearn.tree._classes.DecisionTreeClassifier",
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,7 +129,7 @@ def to_bytes(model: Model) -> bytes:
         "probe_scores": model._probe_scores().tolist(),
     }
     with zipfile.ZipFile(content, "a", zipfile.ZIP_DEFLATED) as archive:
-        _check_contents(archive, "This model")
+        check_types(archive, "This model")
         archive.writestr(_RECORD, workspace.encode_record("model", VERSION, record))
         archive.writestr(_CHECKSUM, _checksum(archive))
         _check_size(_unpacked_size(archive), "This model")
@@ -158,10 +146,10 @@ def from_bytes(content: bytes, source: str = "This file") -> Model:
             record = workspace.decode_record(archive.read(_RECORD), "model", VERSION, source)
             if archive.read(_CHECKSUM) != _checksum(archive):
                 raise ValueError("changed since it was saved")
-            _check_contents(archive, source)
+            check_types(archive, source)
         with warnings.catch_warnings(action="ignore", category=InconsistentVersionWarning):
-            classifier = skops.io.loads(content, trusted=sorted(_TYPES))
-        _check_trees(classifier)
+            classifier = skops.io.loads(content, trusted=sorted(TRUSTED_TYPES))
+        check_trees(classifier)
         model = Model(
             classifier,
             [Description.from_record(fields) for fields in record["descriptions"]],
@@ -213,49 +201,3 @@ def _unpacked_size(archive: zipfile.ZipFile) -> int:
 def _check_size(size: int, source: str) -> None:
     if size > MOST_BYTES:
         raise LegoError(f"{source} takes more than the {MOST_BYTES / 1e9:g} GB that a model file may hold.")
-
-
-def _check_contents(archive: zipfile.ZipFile, source: str) -> None:
-    """Refuse any type that no method with a named learner has, before anything is built."""
-    for node in _parts(json.loads(archive.read(_SCHEMA))):
-        if isinstance(node, dict) and "__loader__" in node:
-            name = f"{node['__module__']}.{node['__class__']}"
-            if name not in _TYPES or node["__loader__"] not in _LOADERS:
-                raise LegoError(
-                    f"{source} holds a {name[:80]}, which a model file may not. "
-                    "Only the built-in methods and learners can be saved and opened."
-                )
-
-
-def _check_trees(classifier: MultiLabelMethod) -> None:
-    """scikit-learn follows a tree's indices unchecked, so a wrong one would crash the process."""
-    for part in _parts(classifier):
-        if isinstance(part, DecisionTreeClassifier) and hasattr(part, "tree_"):
-            tree = part.tree_
-            if not 0 < tree.node_count == tree.capacity:
-                raise ValueError("a tree miscounts its nodes")
-            inner = np.flatnonzero(tree.children_left != -1)
-            children = np.stack([tree.children_left[inner], tree.children_right[inner]])
-            in_tree = ((inner < children) & (children < tree.node_count)).all()
-            if (
-                not in_tree
-                or not ((tree.feature[inner] >= 0) & (tree.feature[inner] < part.n_features_in_)).all()
-            ):
-                raise ValueError("a tree points outside itself")
-
-
-def _parts(whole: object) -> Iterator[Any]:
-    """The containers and objects inside `whole`, each once."""
-    waiting, seen = [whole], set()
-    while waiting:
-        part: Any = waiting.pop()
-        if isinstance(part, str | int | float) or id(part) in seen:
-            continue
-        seen.add(id(part))
-        yield part
-        if isinstance(part, list | tuple):
-            waiting.extend(part)
-        elif isinstance(part, np.ndarray):
-            waiting.extend(part.flat if part.dtype == object else ())
-        else:
-            waiting.extend((part if isinstance(part, dict) else getattr(part, "__dict__", {})).values())

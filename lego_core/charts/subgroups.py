@@ -14,13 +14,24 @@ from lego_core.mining.quality import size_weight
 from lego_core.mining.result import MiningResult
 from lego_core.names import without_stem
 
-_SVG_POINTS = 1500  # more than this draw too slowly without WebGL
+MOST_POINTS = 600
 _CATEGORIES = 20
 _BARS = 40
 
 
+def _thinned(table: pd.DataFrame, against: str) -> pd.DataFrame:
+    """The best row in each cell of the finest grid that leaves few enough. Thousands draw slowly."""
+    places = table[["coverage", against]]
+    places = (places - places.min()) / (places.max() - places.min())
+    shown, cells = table, 128.0
+    while len(shown) > MOST_POINTS:
+        shown, cells = table[~(places * cells).round().duplicated()], cells * 0.8
+    return shown
+
+
 def coverage_figure(result: MiningResult, table: pd.DataFrame, against: str = "distance") -> go.Figure:
     """Rows of `result.to_frame()`, coverage against `distance` or `quality`. Points carry their rank."""
+    table = _thinned(table, against)
     figure = new_figure(
         400,
         xaxis={"title": "Coverage (share of the rows)", "tickformat": ".0%"},
@@ -37,7 +48,7 @@ def coverage_figure(result: MiningResult, table: pd.DataFrame, against: str = "d
         ]
     for name, part, colour, symbol in groups:
         figure.add_trace(
-            (go.Scattergl if len(table) > _SVG_POINTS else go.Scatter)(
+            go.Scatter(
                 x=part["coverage"],
                 y=part[against],
                 customdata=part["rank"].tolist(),

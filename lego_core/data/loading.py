@@ -23,7 +23,7 @@ from lego_core.data.table import Table
 from lego_core.errors import LegoError
 from lego_core.phrases import listed, quoted
 
-__all__ = ["EXTENSIONS", "load", "load_attributes", "load_for_prediction"]
+__all__ = ["EXTENSIONS", "load", "load_for_prediction"]
 Like: TypeAlias = pd.DataFrame | Mapping[str, Kind]
 Source: TypeAlias = str | os.PathLike | pd.DataFrame | File
 
@@ -53,12 +53,8 @@ class NewRows(NamedTuple):
     notices: tuple[str, ...]
 
 
-def load_attributes(source: Source, like: Like, **options: Any) -> pd.DataFrame:
-    """Every row of a file to predict on, with the columns of `like` read as the kinds they have there."""
-    return load_for_prediction(source, like, **options).X
-
-
 def load_for_prediction(source: Source, like: Like, **options: Any) -> NewRows:
+    """Every row of a file, with the columns of `like` read as the kinds that they have there."""
     reading = ReadOptions.of(**options)
     kinds = {name: kind_of(c) for name, c in like.items()} if isinstance(like, pd.DataFrame) else dict(like)
     reference = _reference(source)

@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from lego_core.charts.subgroups import coverage_figure, overlap_figure
+from lego_core.charts.subgroups import MOST_POINTS, coverage_figure, overlap_figure
 from lego_core.data.dataset import Dataset
 from lego_core.mining.beam import Progress
 from lego_core.mining.confirmation import confirm
@@ -122,7 +122,8 @@ def show_descriptions(search: str, result: MiningResult, table: pd.DataFrame) ->
                 key="scatter-axis",
                 persist_state="session",
             )
-        st.caption("Each point is a row of the table. Click one to inspect it.")
+        crowded = " Where they crowd, only the best is drawn." * (len(table) > MOST_POINTS)
+        st.caption(f"Each point is a row of the table. Click one to inspect it.{crowded}")
         figure = coverage_figure(result, table, against)
         points = show_chart(
             figure,

@@ -1,6 +1,7 @@
 """What happens around every page."""
 
 import threading
+import warnings
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib import import_module
@@ -22,7 +23,8 @@ def serve(script: Path, options: list[str]) -> None:
 def _warm_up() -> None:
     """Have the slow imports and the kernels ready by the time that someone clicks."""
     import_module("lego_core.mining.search").compile_kernels()
-    for module in ("lego_core.ui.findings", "scipy.optimize", "pgmpy.inference"):
+    warnings.filterwarnings("ignore", category=FutureWarning, module="pgmpy")  # about its own imports
+    for module in ("lego_core.ui.findings", "scipy.optimize", "lego_core.model", "pgmpy.inference"):
         import_module(module)
 
 

@@ -7,6 +7,6 @@ from lego_core.ui.display import show_chart, show_table
 
 show_chart(new_figure(200).add_bar(x=["first", "chart"], y=[1, 2]), "bars", alt="Bars")
 points = new_figure(240, xaxis_title="Coverage", showlegend=True)
-points.add_scattergl(x=[1, 2, 3], y=[3, 1, 2], mode="markers", name="Points").add_annotation(text="Note")
+points.add_scatter(x=[1, 2, 3], y=[3, 1, 2], mode="markers", name="Points").add_annotation(text="Note")
 show_chart(points, 'points/"2"', alt="Points")
 show_table(pd.DataFrame({"Rule": ["=1+1", "a_b ≤ 5%"], "Share": [0.5, -0.25]}), "rules", alt="Rules")
