@@ -7,20 +7,22 @@ import time
 from lego_core.ui.lessons.frame import LESSONS
 from tests.browser.driver import chromium, running_app, settle
 
+# A very quick script never shows as running, so any change of the page may be the end of it.
 _CLOCK = """
+const ended = () => document.querySelector('[data-test-script-state="notRunning"]')
 addEventListener("pointerdown", () => { window.pressed = performance.now(); window.drawn = null }, true)
-new MutationObserver(([{target}]) => {
-  if (target.dataset.testScriptState === "notRunning")
-    requestAnimationFrame(() => requestIdleCallback(() => { window.drawn ??= performance.now() }))
-  else window.drawn = null
-}).observe(document, {subtree: true, attributeFilter: ["data-test-script-state"]})
+new MutationObserver(() => {
+  if (!ended()) window.drawn = null
+  else if (!window.drawn)
+    requestAnimationFrame(() => requestIdleCallback(() => ended() && (window.drawn ??= performance.now())))
+}).observe(document, {subtree: true, childList: true, attributeFilter: ["data-test-script-state"]})
 """
 
 
 class Tab:
     def __init__(self, browser, url):
         self.page = browser.new_context(base_url=url, viewport={"width": 1440, "height": 900}).new_page()
-        self.page.set_default_timeout(600_000)
+        self.page.set_default_timeout(180_000)
         self.page.add_init_script(_CLOCK)
 
     def button(self, name):
@@ -31,9 +33,9 @@ class Tab:
 
     def click(self, target):
         target.click()
-        self.page.wait_for_function("window.drawn", polling=50)
         settle(self.page)
-        return self.page.evaluate("((window.drawn ?? performance.now()) - window.pressed) / 1000")
+        self.page.wait_for_function("window.drawn", polling=50)
+        return self.page.evaluate("(window.drawn - window.pressed) / 1000")
 
     def typical(self, *targets):
         """The median of these clicks."""
