@@ -1,7 +1,9 @@
 """Any column's cells as text, whatever format they came from."""
 
 import unicodedata
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -31,6 +33,8 @@ _GAPS = (
     ".",
 )
 GAPS = frozenset(word.casefold() for word in (*_GAPS, *SHEET_ERRORS))
+_ROWS_FOR_THREADS = 10_000
+_Made = TypeVar("_Made")
 
 
 class Words(NamedTuple):
@@ -85,6 +89,14 @@ def as_codes(positions: pa.Array) -> np.ndarray:
 def in_one_piece(column: pa.ChunkedArray) -> pa.Array:
     """Arrow's own method copies even a single chunk."""
     return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
+
+
+def map_columns(work: Callable[[Any], _Made], columns: Iterable[Any], rows: int) -> list[_Made]:
+    """On all cores if the columns are long enough for Arrow's share of the work to outweigh Python's."""
+    if rows < _ROWS_FOR_THREADS:
+        return list(map(work, columns))
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:
+        return list(pool.map(work, columns))
 
 
 def as_words(cells: Cells) -> Words:

@@ -51,13 +51,13 @@ class Column:
         """`kind` overrules what the cells suggest."""
         self.table, self.name, self.options, self.wanted = table, name, options, kind
         self.cells: Cells = table.columns[name]
+        self.typed = self._work_out_type()
 
     @cached_property
     def words(self) -> Words:
         return as_words(self.cells)
 
-    @cached_property
-    def typed(self) -> Typed:
+    def _work_out_type(self) -> Typed:
         cells, wanted, missing = self.cells, self.wanted, self.options.missing
         if wanted == "nominal" or (wanted is None and isinstance(cells, pd.Categorical)):
             return Typed("nominal")

@@ -12,7 +12,7 @@ import pyarrow.csv
 
 from lego_core.data import grid, headers, limits
 from lego_core.data.answers import NO, code_of
-from lego_core.data.cells import as_words, in_one_piece
+from lego_core.data.cells import as_words, in_one_piece, map_columns
 from lego_core.data.files import File
 from lego_core.data.numbers import is_number
 from lego_core.data.options import ReadOptions
@@ -136,7 +136,7 @@ def _even_rows(
     last_line = text[text.rfind("\n", 0, -1) + 1 :]
     if len(parsed) != len(lines) or last_line.count('"') % 2:
         return None
-    return list(map(in_one_piece, parsed.columns)), np.arange(lines.start, lines.stop)
+    return map_columns(in_one_piece, parsed.columns, len(lines)), np.arange(lines.start, lines.stop)
 
 
 def _any_rows(

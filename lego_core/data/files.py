@@ -61,7 +61,8 @@ class File:
     @cached_property
     def line_count(self) -> int:
         ends = np.frombuffer(self.as_utf_8 if b"\r" not in self.content else self.text.encode(), np.uint8)
-        return int(np.count_nonzero(ends == ord("\n"))) + (not self.text.endswith("\n"))
+        pieces = np.array_split(ends, 1 + len(ends) // 2**19)  # each fits the processor's cache
+        return sum(int(np.count_nonzero(piece == ord("\n"))) for piece in pieces) + (self.text[-1:] != "\n")
 
     @cached_property
     def text(self) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from lego_core.data import answers, checks, limits, roles, tags
+from lego_core.data.cells import map_columns
 from lego_core.data.columns import Column
 from lego_core.data.dataset import Dataset
 from lego_core.data.frames import Kind
@@ -63,7 +64,10 @@ def find_columns(table: Table, wanted: tuple[str, ...]) -> list[str]:
 
 def type_columns(table: Table, options: ReadOptions, kinds: dict[str, Kind]) -> Reading:
     """A column that could be read two ways follows the others, if they agree."""
-    columns = {name: Column(table, name, options, kinds.get(name)) for name in table.columns}
+    made = map_columns(
+        lambda name: Column(table, name, options, kinds.get(name)), table.columns, len(table.lines)
+    )
+    columns = {column.name: column for column in made}
     reading = Reading(table, columns, table.understood | _parts(table), notices=list(table.notices))
     for option, kind, words in (("decimal", "numeric", "decimal mark"), ("date_order", "date", "date order")):
         typed = {name: column.typed for name, column in columns.items() if column.typed.kind == kind}

@@ -1,10 +1,13 @@
 import unicodedata
 
+import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import lego_core as lego
+from lego_core.data.delimited import BLOCK
 from lego_core.data.files import File
 from tests.data.survey import (
     CLEAN,
@@ -167,3 +170,22 @@ def test_a_first_row_like_the_others_is_not_a_header(tmp_path, first):
 def test_tags_that_outnumber_the_columns_do_not_set_the_separator(tmp_path):
     dataset = lego.load(save(tmp_path, "age,tags\n30,a;b;c\n41,b;c;d\n25,a;c;d\n"))
     assert list(dataset.Y) == list("abcd")
+
+
+def test_a_file_long_enough_for_threads_and_several_blocks_reads_as_pandas_does():
+    random, rows = np.random.default_rng(0), 120_000
+    table = pd.DataFrame(
+        {
+            "depth": random.normal(size=rows),
+            "gaps": np.where(random.random(rows) < 0.1, np.nan, random.random(rows).round(4)),
+            "count": random.integers(90, size=rows),
+            "shore": random.choice(["north", "south", "west"], rows),
+            "kelp": random.integers(2, size=rows),
+            "urchin": random.integers(2, size=rows),
+        }
+    )
+    content = table.to_csv(index=False).encode()
+    assert len(content) > BLOCK
+    data = lego.load(File("long.csv", content), ["kelp", "urchin"])
+    read = data.X.join(data.Y).astype({"shore": str})
+    pd.testing.assert_frame_equal(read, table, check_dtype=False, check_exact=True)
