@@ -103,10 +103,15 @@ def _diverse(covers: Covers, count: int, rows: int, size: int) -> np.ndarray:
         bits[filled : filled + len(packed), : packed.shape[1]] = packed
         filled += len(packed)
     words = bits.view(np.uint64)
-    parts = np.array_split(words, 1 + words.size // 2**16)  # small enough for the processor's cache
+    # Small enough for the processor's cache, and with the longer side innermost, where numpy is quick.
+    parts = [
+        part.T.copy() if len(part) > part.shape[1] else part.T
+        for part in np.array_split(words, 1 + words.size // 2**16)
+    ]
 
     def shared_with(pick: np.ndarray) -> np.ndarray:
-        return np.concatenate([np.bitwise_count(part & pick).sum(axis=1, dtype=np.int64) for part in parts])
+        counts = (np.bitwise_count(part & pick[:, None]) for part in parts)
+        return np.concatenate([each.sum(axis=0, dtype=np.int32) for each in counts])
 
     sizes = np.maximum(shared_with(~np.zeros_like(words[0])), 1)
     log_weight = np.log(1 - np.arange(count) / count)
