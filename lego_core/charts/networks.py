@@ -23,6 +23,7 @@ READING = (
 )
 _CROWDED = 20  # beyond this many labels, their names point outwards
 _BUSY_OVERLAY = 30  # beyond this many edits, v-structures show only when asked for in the legend
+_CLICK_SPACING = 0.28  # of the circle's radius
 _STILL_OPAQUE = {"marker": {"opacity": 1}}
 
 
@@ -103,13 +104,21 @@ class _Drawing:
         marker = {"color": colour, "symbol": symbol, "size": size * self.scale}
         self._clickable(points, list(notes), hover, **{"mode": "markers", "marker": marker, **trace})
         # Plotly reports clicks on points only, so unseen ones make the rest of the line answer too.
-        along = () if self.crowded else np.linspace(0.15, 0.85, 8)
-        points = [t * self.place(one) + (1 - t) * self.place(other) for t in along for one, other in notes]
-        shown = {key: trace[key] for key in ("legendgroup", "visible") if key in trace}
-        unseen = {"color": "rgba(0, 0, 0, 0)", "size": 4}
-        self._clickable(
-            points, list(notes) * len(along), hover * len(along), mode="markers", marker=unseen, **shown
-        )
+        spots = [
+            (point, pair, text)
+            for pair, text in zip(notes, hover, strict=True)
+            for point in (() if self.crowded else self._along(pair))
+        ]
+        if spots:
+            points, pairs, texts = map(list, zip(*spots, strict=True))
+            shown = {key: trace[key] for key in ("legendgroup", "visible") if key in trace}
+            unseen = {"color": "rgba(0, 0, 0, 0)", "size": 4}
+            self._clickable(points, pairs, texts, mode="markers", marker=unseen, **shown)
+
+    def _along(self, link: Pair) -> np.ndarray:
+        """As few points as leave no gap for the pointer, since each costs the browser time."""
+        start, end = map(self.place, link)
+        return np.linspace(start, end, math.ceil(math.dist(start, end) / _CLICK_SPACING) + 1)[1:-1]
 
     def finish(self, constant: Mapping[str, int]) -> go.Figure:
         """Add the labels on top. Constant ones are hollow."""
@@ -134,14 +143,16 @@ class _Drawing:
         axis = {"visible": False, "range": [-1.1, 1.1], "fixedrange": True}
         return new_figure(
             (480 if self.crowded else 280 if len(self.labels) <= 8 else 400) + 2 * end + 50 * keyed,
+            self.traces,
             margin={"l": side, "r": side, "t": end + 50 * keyed, "b": end},
             xaxis=axis,
             yaxis={**axis, "scaleanchor": "x"},
             legend={"xref": "container", "yref": "container", "yanchor": "top"},
             annotations=[self._name(label) for label in self.labels],
             hovermode="closest",
+            hoverdistance=30,
             dragmode=False,
-        ).add_traces(self.traces)
+        )
 
     def _name(self, label: str) -> dict[str, Any]:
         x, y = self.place(label)
