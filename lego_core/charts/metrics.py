@@ -80,20 +80,9 @@ def metric_chart(measures: pd.DataFrame, dataset: str, names: Sequence[str]) -> 
     if summary["count"].min() < folds > 1:
         title += ", or over those that have a value"
     figure = _row_chart(list(rows), 14 + 10 * len(sets), title, traces, **axes)
-    if len(rows) > 8:  # the axes' titles are then out of sight
-        headings = [
-            {
-                "text": MEASURES[name].title,
-                "x": (panel + 0.5) / len(names),
-                "xanchor": "center",
-                "showarrow": False,
-            }
-            | {"xref": "paper", "yref": "paper", "y": 1, "yanchor": "bottom"}
-            for panel, name in enumerate(names)
-        ]
-        figure.update_layout(
-            annotations=headings, margin_t=86, legend_y=1 + 24 / (figure.layout.height - 160)
-        )
+    if len(rows) > 8:  # axes at the bottom would be out of sight
+        legend = {"yref": "container", "yanchor": "top", "y": 1 - 32 / figure.layout.height}
+        figure.update_xaxes(side="top").update_layout(margin={"t": 130, "b": 10}, legend=legend)
     return figure
 
 

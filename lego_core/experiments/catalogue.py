@@ -31,7 +31,7 @@ def _folders() -> dict[str, Path]:
 
 
 def list_runs() -> dict[str, Run]:
-    """By reference: the workspace's runs, newest first, then the examples, oldest first."""
+    """By reference: the workspace's runs, then the examples, each newest first."""
     runs = {}
     for reference, folder in _folders().items():
         with suppress(LegoError, OSError):  # one damaged folder must not hide the rest
@@ -39,7 +39,7 @@ def list_runs() -> dict[str, Run]:
 
     def place(reference: str) -> tuple[bool, float]:
         run = runs[reference]
-        return run.is_example, run.created.timestamp() * (1 if run.is_example else -1)
+        return run.is_example, -run.created.timestamp()
 
     return {reference: runs[reference] for reference in sorted(runs, key=place)}
 

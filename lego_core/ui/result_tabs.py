@@ -14,6 +14,8 @@ from lego_core.ui.display import show_chart, show_table
 from lego_core.ui.result_view import View, number_columns, remembered
 
 _COMPARISONS = {"L": "Added to the attributes (L − O)", "S": "In place of them (S − O)"}
+_TIMES = ("fit_seconds", "predict_seconds")
+_REPEAT = "To get them, repeat it from the past runs on the Experiment page."
 
 
 def show_numbers(table: pd.DataFrame, name: str, alt: str) -> None:
@@ -85,7 +87,7 @@ def show_measures(view: View) -> None:
 
 def show_labels(view: View) -> None:
     if view.run.is_example:
-        st.info("This example holds no predictions, so it has no figures by label. Repeat it to get them.")
+        st.info(f"This example holds no predictions, so it has no figures by label. {_REPEAT}")
         return
     with st.container(horizontal=True):
         chosen = {"dataset": view.choose("dataset")}
@@ -117,9 +119,13 @@ def show_labels(view: View) -> None:
 
 
 def show_cost(view: View) -> None:
-    dataset, times = view.choose("dataset"), ("fit_seconds", "predict_seconds")
-    st.caption("Seconds for one fold, as measured during the run. Mining comes on top of the fit time.")
-    show_chart(view.computed(metric_chart, dataset, times), "times", alt="Fit and predict time")
+    dataset = view.choose("dataset")
+    times = tuple(name for name in _TIMES if (view.measures["measure"] == name).any())
+    if times:
+        st.caption("Seconds for one fold, as measured during the run. Mining comes on top of the fit time.")
+        show_chart(view.computed(metric_chart, dataset, times), "times", alt="Fit and predict time")
+    else:
+        st.info(f"This example holds no times. {_REPEAT}")
     st.subheader("Queries against accuracy", anchor=False)
     if figure := view.computed(queries_chart, dataset, view.measure):
         st.caption(

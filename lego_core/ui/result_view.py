@@ -163,9 +163,9 @@ def show_abbreviations(view: View) -> None:
 
 def number_columns(table: pd.DataFrame, alignment: Any = None) -> dict[str, Any]:
     """Few digits on the page; the CSV keeps them all."""
+    column = partial(st.column_config.NumberColumn, alignment=alignment)
+    p_value = column(format="%.4f", help="0.0000 stands for less than 0.00005.")
     return {
-        name: st.column_config.NumberColumn(
-            format="%.3g" if name in ("p", "p (Holm)") else "%.3f", alignment=alignment
-        )
+        name: p_value if name in ("p", "p (Holm)") else column(format="%.3f")
         for name in table.select_dtypes(float)
     }

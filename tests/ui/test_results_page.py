@@ -26,6 +26,7 @@ def make_run(datasets=(DATA,), **changes):
 def open_tab(tab, **address):
     app = AppTest.from_file(ROOT / "app.py", default_timeout=90).switch_page("pages/results.py")
     app.query_params.update(view=tab, **address)
+    app.session_state["address"] = address  # the shell, which restores it, does not run here
     app.run()
     assert not app.exception and not app.error
     assert len(app.tabs[TABS.index(tab)].children) > 0
@@ -70,3 +71,13 @@ def test_an_undefined_measure_is_called_so():
     make_run([replace(DATA, Y=DATA.Y.iloc[:, [0, 0]].set_axis(["a", "b"], axis=1))], methods=("clr",))
     for tab in TABS:
         assert "ranking loss is undefined" in text_of(open_tab(tab, measure="Ranking loss"))
+
+
+@pytest.mark.parametrize(("example", "timed"), [("thesis", True), ("selectors", False)])
+def test_the_cost_tab_says_when_an_example_has_no_times(example, timed):
+    text = text_of(open_tab("Cost", run=f"example-{example}"))
+    assert ("Seconds for one fold" in text, "holds no times" in text) == (timed, not timed)
+
+
+def test_without_runs_the_page_opens_the_thesis():
+    assert open_tab("Ranks").selectbox("chosen_run").value == "example-thesis"
