@@ -35,7 +35,7 @@ class Plan:
     def sentence(self) -> str:
         fits = counted(self.fits, "fit")
         searches = f" and {counted(self.searches, 'search', 'searches')}" if self.searches else ""
-        return f"{fits}{searches}: {duration(self.seconds)} on this computer."
+        return f"{fits}{searches}: {duration(self.seconds)}, as a rough estimate."
 
 
 @dataclass(frozen=True)
