@@ -10,8 +10,8 @@ from lego_core.data.frames import kind_of
 from lego_core.names import without_stem
 from lego_core.phrases import counted
 from lego_core.ui.display import show_chart, show_table
-from lego_core.ui.import_step import describe_settings, show_notices
 from lego_core.ui.networks import show_global_network
+from lego_core.ui.reading_notes import describe_settings, show_notices
 from lego_core.ui.text import plain
 
 _PAGE = 20

@@ -1,7 +1,5 @@
 """Importing a file: a preview of what was understood, all of which can be changed."""
 
-import re
-from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -13,56 +11,13 @@ from lego_core.data.dataset import Dataset
 from lego_core.data.draft import ATTRIBUTE, KINDS, ROLES, Draft, describe_columns
 from lego_core.data.files import File
 from lego_core.data.importing import Reading
-from lego_core.data.options import SEPARATORS, ReadOptions
+from lego_core.data.options import ReadOptions
 from lego_core.errors import LegoError
 from lego_core.phrases import counted
+from lego_core.ui.reading_notes import CHOICES, in_app_words, show_notices
 from lego_core.ui.text import plain
 
-_MARK_NAMES = {mark: name for name, mark in SEPARATORS.items()}
-_CHOICES: dict[str, tuple[str, dict[Any, str]]] = {
-    "separator": ("Separator", _MARK_NAMES),
-    "header_row": ("Header row", {0: "none"} | {line: f"line {line}" for line in range(1, 101)}),
-    "decimal": ("Decimal mark", {".": "point", ",": "comma"}),
-    "date_order": ("Date order", {"dmy": "day first", "mdy": "month first"}),
-    "tag_separator": ("Between tags", _MARK_NAMES),
-}
 _SHOWN_PROBLEMS, _FEW_COLUMNS = 3, 12
-
-
-def in_app_words(message: object) -> str:
-    """A reader's message as Markdown, without its hints at command-line flags."""
-    return plain(re.sub(r" \(--[a-z][^()]*\)", "", str(message)))
-
-
-def describe_settings(settings: dict[str, Any]) -> str:
-    parts = [
-        str(settings.get("format", "")),
-        *([f"sheet {settings['sheet']}"] if "sheet" in settings else []),
-    ]
-    parts += [
-        f"{title.lower()}: {names.get(settings[option], settings[option])}"
-        for option, (title, names) in _CHOICES.items()
-        if option in settings
-    ]
-    parts += [f"missing: {', '.join(settings['missing'])}"] if "missing" in settings else []
-    return f"Imported from {settings.get('file')} ({'; '.join(parts)})."
-
-
-def show_notices(notices: Iterable[str], unfolded: bool = True) -> None:
-    """Lost rows and leaked labels change the results, so they stand out."""
-    routine = []
-    for notice in notices:
-        if notice.startswith(("Left out", "An attribute that")):
-            st.warning(in_app_words(notice), icon=":material/warning:")
-        else:
-            routine.append(f"- {in_app_words(notice)}")
-    if routine:
-        with st.expander(
-            f"{counted(len(routine), 'note')} on how it was read",
-            expanded=unfolded and len(routine) <= 6,
-            type="compact",
-        ):
-            st.markdown("\n".join(routine))
 
 
 def show_import() -> str | None:
@@ -157,7 +112,7 @@ def _choose(draft: Draft, option: str, title: str, names: dict[Any, str], found:
 
 def _show_options(draft: Draft, reading: Reading | None) -> None:
     found = reading.understood if reading else {}
-    choices = dict(_CHOICES)
+    choices = dict(CHOICES)
     if draft.sheets:
         del choices["separator"]
         choices = {"sheet": ("Sheet", {name: name for name in draft.sheets}), **choices}

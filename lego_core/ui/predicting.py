@@ -15,8 +15,8 @@ from lego_core.names import without_stem
 from lego_core.phrases import counted
 from lego_core.ui.datasets import current_dataset
 from lego_core.ui.display import show_table
-from lego_core.ui.import_step import in_app_words
 from lego_core.ui.models import SUFFIX, keep_upload, kept_models, model_titles, offer_download, open_model
+from lego_core.ui.reading_notes import in_app_words
 from lego_core.ui.text import empty_state, plain, shown_errors
 
 if TYPE_CHECKING:
