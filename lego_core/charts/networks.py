@@ -100,20 +100,21 @@ class _Drawing:
     ) -> None:
         """A mark to click on each link, off its middle, where the links across the circle would all meet."""
         points = [0.58 * self.place(one) + 0.42 * self.place(other) for one, other in notes]
-        hover = [as_text(f"{one} – {other}: {note}") for (one, other), note in notes.items()]
+        hover = {pair: as_text(f"{' – '.join(pair)}: {note}") for pair, note in notes.items()}
         marker = {"color": colour, "symbol": symbol, "size": size * self.scale}
-        self._clickable(points, list(notes), hover, **{"mode": "markers", "marker": marker, **trace})
+        self._clickable(
+            points, list(notes), list(hover.values()), **{"mode": "markers", "marker": marker, **trace}
+        )
         # Plotly reports clicks on points only, so unseen ones make the rest of the line answer too.
-        spots = [
-            (point, pair, text)
-            for pair, text in zip(notes, hover, strict=True)
-            for point in (() if self.crowded else self._along(pair))
-        ]
-        if spots:
-            points, pairs, texts = map(list, zip(*spots, strict=True))
-            shown = {key: trace[key] for key in ("legendgroup", "visible") if key in trace}
-            unseen = {"color": "rgba(0, 0, 0, 0)", "size": 4}
-            self._clickable(points, pairs, texts, mode="markers", marker=unseen, **shown)
+        if self.crowded:
+            return
+        along = [(point, pair) for pair in notes for point in self._along(pair)]
+        points, pairs = [point for point, _ in along], [pair for _, pair in along]
+        shown = {key: trace[key] for key in ("legendgroup", "visible") if key in trace}
+        unseen = {"color": "rgba(0, 0, 0, 0)", "size": 4}
+        self._clickable(
+            points, pairs, [hover[pair] for pair in pairs], mode="markers", marker=unseen, **shown
+        )
 
     def _along(self, link: Pair) -> np.ndarray:
         """As few points as leave no gap for the pointer, since each costs the browser time."""
@@ -143,7 +144,6 @@ class _Drawing:
         axis = {"visible": False, "range": [-1.1, 1.1], "fixedrange": True}
         return new_figure(
             (480 if self.crowded else 280 if len(self.labels) <= 8 else 400) + 2 * end + 50 * keyed,
-            self.traces,
             margin={"l": side, "r": side, "t": end + 50 * keyed, "b": end},
             xaxis=axis,
             yaxis={**axis, "scaleanchor": "x"},
@@ -152,7 +152,7 @@ class _Drawing:
             hovermode="closest",
             hoverdistance=30,
             dragmode=False,
-        )
+        ).add_traces(self.traces)
 
     def _name(self, label: str) -> dict[str, Any]:
         x, y = self.place(label)

@@ -1,7 +1,6 @@
 """One look for every chart. Each colour reads on a light and on a dark page."""
 
 import html
-from collections.abc import Sequence
 from typing import Any
 
 import plotly.graph_objects as go
@@ -29,14 +28,10 @@ def shorten(text: str, length: int = 28) -> str:
     return text if len(text) <= length else f"{text[: length - 1 - tail]}…{text[-tail:]}"
 
 
-def new_figure(
-    height: int = 360, traces: Sequence[dict] = (), annotations: Sequence[dict] = (), **layout: Any
-) -> go.Figure:
-    """A figure that leaves text and background colours to the page."""
+def new_figure(height: int = 360, **layout: Any) -> go.Figure:
+    """An empty figure that leaves text and background colours to the page."""
     return go.Figure(
-        list(traces),
         layout={
-            "annotations": annotations,
             "template": "none",
             "height": height,
             "colorway": SERIES,
@@ -44,5 +39,5 @@ def new_figure(
             "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
             "xaxis": {"automargin": True},
             "yaxis": {"automargin": True},
-        },
+        }
     ).update_layout(**layout)

@@ -62,7 +62,8 @@ class File:
     def line_count(self) -> int:
         ends = np.frombuffer(self.as_utf_8 if b"\r" not in self.content else self.text.encode(), np.uint8)
         pieces = np.array_split(ends, 1 + len(ends) // 2**19)  # each fits the processor's cache
-        return sum(int(np.count_nonzero(piece == ord("\n"))) for piece in pieces) + (self.text[-1:] != "\n")
+        ended = sum(int(np.count_nonzero(piece == ord("\n"))) for piece in pieces)
+        return ended + (not self.text.endswith("\n"))
 
     @cached_property
     def text(self) -> str:

@@ -120,7 +120,7 @@ def show_labels(view: View) -> None:
 
 def show_cost(view: View) -> None:
     dataset = view.choose("dataset")
-    times = tuple(name for name in _TIMES if (view.measures["measure"] == name).any())
+    times = tuple(name for name in _TIMES if name in levels_of(view.measures, "measure"))
     if times:
         st.caption("Seconds for one fold, as measured during the run. Mining comes on top of the fit time.")
         show_chart(view.computed(metric_chart, dataset, times), "times", alt="Fit and predict time")
