@@ -9,7 +9,7 @@ __version__ = "0.1.0"
 _EXPORTS = {
     "errors": ["LegoError"],
     "data.dataset": ["Dataset"],
-    "data.loading": ["load"],
+    "data.load": ["load"],
     "networks.network": ["Network"],
     "networks.learning": ["learn_network"],
     "mining.description": ["Condition", "Description"],

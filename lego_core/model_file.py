@@ -14,7 +14,7 @@ import pandas as pd
 import sklearn
 from sklearn.exceptions import InconsistentVersionWarning
 
-from lego_core import __version__, workspace
+from lego_core import __version__
 from lego_core.classifiers import MultiLabelMethod, Prediction
 from lego_core.data.dataset import Dataset
 from lego_core.data.frames import as_numbers, kind_of
@@ -22,6 +22,7 @@ from lego_core.errors import LegoError
 from lego_core.mining.description import Description
 from lego_core.model import LegoClassifier, attribute_set
 from lego_core.model_checks import TRUSTED_TYPES, check_trees, check_types
+from lego_core.storage import workspace
 
 VERSION = 1
 MOST_BYTES = 4_000_000_000  # unpacked

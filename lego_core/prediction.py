@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lego_core.data.loading import load_for_prediction
+from lego_core.data.load import load_for_prediction
 from lego_core.data.options import ReadOptions
 from lego_core.data.table import unique_names
 from lego_core.mining.description import covers
 from lego_core.model_file import Model
-from lego_core.names import without_stem
-from lego_core.phrases import counted, listed, quoted
+from lego_core.text.names import without_stem
+from lego_core.text.phrases import counted, listed, quoted
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,11 +1,11 @@
 import streamlit as st
 
-from lego_core.data.benchmarks import needs_download
-from lego_core.ui import address
-from lego_core.ui.data_library import offer_download, show_chooser, show_gallery, show_upkeep
-from lego_core.ui.data_overview import show_overview
-from lego_core.ui.datasets import choose_dataset, current_dataset
-from lego_core.ui.import_step import show_import
+from lego_core.data.catalogue.benchmarks import needs_download
+from lego_core.ui.data.import_step import show_import
+from lego_core.ui.data.library import offer_download, show_chooser, show_gallery, show_upkeep
+from lego_core.ui.data.overview import show_overview
+from lego_core.ui.shared import address
+from lego_core.ui.shared.datasets import choose_dataset, current_dataset
 
 st.title("Data", anchor=False)
 st.caption("Choose a dataset or import your own, and see how its labels are distributed and related.")

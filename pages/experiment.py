@@ -1,8 +1,8 @@
 import streamlit as st
 
-from lego_core.ui import address, runs
-from lego_core.ui.experiment_form import show_form
-from lego_core.ui.run_views import NEW_TAB, PAST_TAB, TAB_KEY, show_past_runs, show_run
+from lego_core.ui.experiment.experiment_form import show_form
+from lego_core.ui.experiment.run_views import NEW_TAB, PAST_TAB, TAB_KEY, show_past_runs, show_run
+from lego_core.ui.shared import address, runs
 
 st.title("Experiment", anchor=False)
 st.caption("Train classifiers with and without the mined descriptions, and test them on rows they never saw.")

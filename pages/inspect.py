@@ -1,10 +1,11 @@
 import streamlit as st
 
-from lego_core.ui import experiment_form, searches
-from lego_core.ui.datasets import require_dataset
-from lego_core.ui.inspection import header, numbers, rows, structure
-from lego_core.ui.rule_editor import show_editor
-from lego_core.ui.text import empty_state, plain
+from lego_core.ui.experiment import experiment_form
+from lego_core.ui.inspect import header, numbers, rows, structure
+from lego_core.ui.inspect.rule_editor import show_editor
+from lego_core.ui.shared import searches
+from lego_core.ui.shared.datasets import require_dataset
+from lego_core.ui.shared.text import empty_state, plain
 
 title, top = st.columns([1, 4], vertical_alignment="center")
 title.title("Inspect", anchor=False)

@@ -1,3 +1,3 @@
-from lego_core.ui.lessons.frame import show_page
+from lego_core.ui.learn.frame import show_page
 
 show_page()

@@ -3,9 +3,10 @@ import streamlit as st
 from lego_core.mining import store
 from lego_core.mining.description import Description
 from lego_core.networks.learning import MAX_LABELS
-from lego_core.ui import address, findings, searches
-from lego_core.ui.datasets import require_dataset
-from lego_core.ui.mining_settings import settings_form
+from lego_core.ui.mine import findings
+from lego_core.ui.shared import address, searches
+from lego_core.ui.shared.datasets import require_dataset
+from lego_core.ui.shared.mining_settings import settings_form
 
 st.title("Mine", anchor=False)
 dataset = require_dataset("Find the subgroups of {} in which the labels depend on each other unusually.")

@@ -1,6 +1,6 @@
 import streamlit as st
 
-from lego_core.ui.predicting import choose_model, choose_rows, show_predictions
+from lego_core.ui.predict.predicting import choose_model, choose_rows, show_predictions
 
 st.title("Predict", anchor=False)
 st.caption(

@@ -1,6 +1,6 @@
 import streamlit as st
 
-from lego_core.ui import publishing
+from lego_core.ui.publish import publishing
 
 TABS = {"Report": publishing.show_report, "Export": publishing.show_export, "Import": publishing.show_import}
 

@@ -1,7 +1,7 @@
 import streamlit as st
 
-from lego_core.ui import result_model, result_ranks, result_tabs
-from lego_core.ui.result_view import choose_view, show_abbreviations, show_verdict
+from lego_core.ui.results import result_model, result_ranks, result_tabs
+from lego_core.ui.results.result_view import choose_view, show_abbreviations, show_verdict
 
 TABS = {
     "Effect of the patterns": result_tabs.show_differences,

@@ -1,7 +1,7 @@
 import streamlit as st
 
 from lego_core.mining.settings import MiningSettings
-from lego_core.ui import address
+from lego_core.ui.shared import address
 
 st.title("Where do the labels behave differently?", anchor=False)
 st.markdown(
@@ -17,7 +17,7 @@ with example:
     st.markdown("Eight species form a food web, in generated data. In one kind of pool the web breaks down.")
     if st.button("Find those pools", type="primary", icon=":material/search:"):
         # Imported on the click, so that this page does not wait for the miner.
-        from lego_core.ui import datasets, searches
+        from lego_core.ui.shared import datasets, searches
 
         datasets.choose_dataset("tidepools")
         searches.start_search(datasets.cached_dataset("tidepools"), MiningSettings())

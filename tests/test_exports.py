@@ -3,7 +3,7 @@ import io
 
 import pandas as pd
 
-from lego_core import exports
+from lego_core.text import exports
 
 
 def test_no_csv_cell_runs_as_a_formula_and_numbers_stay_numbers():

@@ -1,6 +1,6 @@
 import pytest
 
-from lego_core.names import without_stem
+from lego_core.text.names import without_stem
 
 
 @pytest.mark.parametrize(

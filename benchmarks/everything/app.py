@@ -4,7 +4,7 @@ import re
 import statistics
 import time
 
-from lego_core.ui.lessons.frame import LESSONS
+from lego_core.ui.learn.frame import LESSONS
 from tests.browser.driver import chromium, running_app, settle
 
 # A very quick script never shows as running, so any change of the page may be the end of it.

@@ -25,7 +25,7 @@ from lego_core.evaluation.differences import OUTCOMES, Differences
 from lego_core.evaluation.measures import LABEL_MEASURES, MEASURES, Measure
 from lego_core.evaluation.tables import fold_summary
 from lego_core.evaluation.wording import mid_sentence, row_titles, signed, sorted_by, title_of
-from lego_core.names import without_stem
+from lego_core.text.names import without_stem
 
 MOST_LABELS = 40
 _SETS = {

@@ -13,9 +13,9 @@ import numpy as np
 import plotly.graph_objects as go
 
 from lego_core.charts.style import BLUE, FAINT, GREY, ORANGE, TEAL, VIOLET, as_text, new_figure, shorten
-from lego_core.names import without_stem
 from lego_core.networks.comparison import Comparison
 from lego_core.networks.network import Network, Pair
+from lego_core.text.names import without_stem
 
 READING = (
     "A line joins two labels that depend on each other directly. It is an arrow only where the data fixes "

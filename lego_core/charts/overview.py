@@ -10,7 +10,7 @@ import plotly.graph_objects as go
 from lego_core.charts.style import FAINT, GREY, HEAT, ORANGE, SERIES, TEAL, as_text, new_figure, shorten
 from lego_core.data import statistics
 from lego_core.data.frames import as_numbers, kind_of
-from lego_core.names import without_stem
+from lego_core.text.names import without_stem
 
 _ROW = 24
 # Never opaque, so that the page's own text colour reads on every cell.

@@ -12,7 +12,7 @@ from lego_core.mining.description import Condition
 from lego_core.mining.noise import ALPHA, noise_level
 from lego_core.mining.quality import size_weight
 from lego_core.mining.result import MiningResult
-from lego_core.names import without_stem
+from lego_core.text.names import without_stem
 
 MOST_POINTS = 600
 _CATEGORIES = 20

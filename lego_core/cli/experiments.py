@@ -140,10 +140,10 @@ def results(
     ] = False,
 ) -> None:
     """Show a run's measures, as means over its folds, and whether the descriptions helped."""
-    from lego_core import exports
     from lego_core.evaluation.verdict import give_verdict
     from lego_core.experiments import tables
     from lego_core.experiments.store import Run
+    from lego_core.text import exports
 
     experiment = Run(folder)
     _report(experiment)

@@ -28,9 +28,10 @@ def mine(
     from rich.console import Console
     from rich.progress import Progress
 
-    from lego_core import exports, workspace
     from lego_core.mining import search
     from lego_core.mining.verdict import noise_sentence
+    from lego_core.storage import workspace
+    from lego_core.text import exports
 
     settings = MiningSettings(**mining)
     if out:

@@ -32,8 +32,9 @@ def fit(
     seed: Annotated[int, typer.Option(help="For the random selector and the learners.")] = 0,
 ) -> None:
     """Mine and train on all rows, and save the model."""
-    from lego_core import model_file, workspace
+    from lego_core import model_file
     from lego_core.experiments.spec import ExperimentSpec
+    from lego_core.storage import workspace
 
     check_out(out, data, reading.labels_file, reading.test_file)
     spec = ExperimentSpec(
@@ -59,8 +60,10 @@ def predict(
     out: Annotated[Path | None, typer.Option(metavar="FILE.csv", help="By default, print the CSV.")] = None,
 ) -> None:
     """Predict each row's labels, with their scores and the descriptions that the row meets."""
-    from lego_core import exports, model_file, workspace
+    from lego_core import model_file
     from lego_core.prediction import predict_file
+    from lego_core.storage import workspace
+    from lego_core.text import exports
 
     if out:
         check_out(out, model, data, reading.labels_file, reading.test_file)

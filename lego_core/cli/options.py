@@ -110,7 +110,7 @@ def check_out(out: Path, *inputs: object) -> None:
 
 def load_dataset(data: str, reading: ReadOptions) -> "Dataset":
     """Load, and tell the user on standard error what the reader decided."""
-    from lego_core.data.loading import load
+    from lego_core.data.load import load
 
     dataset = load(data, **reading.given())
     for notice in dataset.notices:

@@ -24,7 +24,7 @@ Source = Annotated[
 
 
 def _open(source: str, reading: ReadOptions) -> "Run | Dataset":
-    from lego_core.data import library
+    from lego_core.data.catalogue import library
     from lego_core.experiments.store import MANIFEST, Run
 
     folder = Path(source).expanduser()
@@ -61,10 +61,10 @@ def report(
     from rich.console import Console
     from rich.progress import Progress
 
-    from lego_core import workspace
     from lego_core.experiments.store import Run
     from lego_core.publishing import contents
     from lego_core.publishing.report import to_bytes
+    from lego_core.storage import workspace
 
     _check_target(out, ".html", ".htm")
     options = contents.ReportOptions(title, author, top, measure, permutations)
@@ -90,10 +90,10 @@ def export(
     out: Annotated[Path, typer.Option(dir_okay=False, metavar="FILE.lego", help="The file to write.")],
 ) -> None:
     """Write an analysis as one file: the data with all its rows, searches, stars, notes and runs."""
-    from lego_core import workspace
     from lego_core.experiments.store import Run
-    from lego_core.phrases import counted, joined
     from lego_core.publishing import analysis_file, sources
+    from lego_core.storage import workspace
+    from lego_core.text.phrases import counted, joined
 
     _check_target(out, analysis_file.SUFFIX)
     subject = _open(source, reading)

@@ -20,7 +20,7 @@ from lego_core.data.delimited import BLOCK
 from lego_core.data.files import File
 from lego_core.data.table import Table, Values, compact, unique_names
 from lego_core.errors import LegoError
-from lego_core.phrases import counted, listed, quoted
+from lego_core.text.phrases import counted, listed, quoted
 
 _NEEDS_TOKENS = re.compile(r"""['"%]|[^ -~\t]""")
 _DATE_FIELDS = {

@@ -8,7 +8,7 @@ import pandas as pd
 
 from lego_core.data import limits
 from lego_core.errors import LegoError
-from lego_core.phrases import quoted
+from lego_core.text.phrases import quoted
 
 # As in Weka, commas and white space both separate, and a backslash escapes only inside quotes.
 _TOKEN = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|%.*|[{}'"]|[^ \t,{}%]+""")

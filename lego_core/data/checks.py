@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lego_core.data.table import Values, has_more_values
-from lego_core.phrases import counted, listed, quoted
+from lego_core.text.phrases import counted, listed, quoted
 
 RARE = 5
 _BATCH_CELLS = 1 << 18

@@ -15,7 +15,7 @@ from lego_core.data.cells import GAPS, SHEET_ERRORS, Words, as_codes, as_words, 
 from lego_core.data.frames import Kind
 from lego_core.data.options import ReadOptions
 from lego_core.data.table import Cells, Table, Values, compact
-from lego_core.phrases import counted, listed, quoted
+from lego_core.text.phrases import counted, listed, quoted
 
 _SAMPLE = 200
 _FEW = 12

@@ -23,6 +23,8 @@ class Dataset:
     generated: bool = False
     set_aside: dict[str, str] = field(default_factory=dict)  # the file's unused columns, each with the reason
     settings: dict[str, Any] = field(default_factory=dict)  # the reading options that it was imported with
+    groups: pd.Series | None = None  # rows with the same value belong together, as one patient's do
+    adjust_only: pd.DataFrame | None = None  # columns that mining adjusts for, but never describes rows by
 
     @cached_property
     def fingerprint(self) -> str:

@@ -18,7 +18,7 @@ from lego_core.data.numbers import is_number
 from lego_core.data.options import ReadOptions
 from lego_core.data.table import Table
 from lego_core.errors import LegoError
-from lego_core.phrases import counted, listed
+from lego_core.text.phrases import counted, listed
 
 _ALL_QUOTED = re.compile(r'(?:"[^"\n]*+"[,;\t ]?)++\n(?:(")|.*")')  # the header, and text in the first row
 _LINE = re.compile(r".*\n|.+")

@@ -18,7 +18,7 @@ from lego_core.data.options import ReadOptions
 from lego_core.data.roles import propose_labels
 from lego_core.data.table import Cells, Table, compact
 from lego_core.errors import LegoError
-from lego_core.phrases import listed, quoted
+from lego_core.text.phrases import listed, quoted
 
 _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]{1,7})(\d{1,10})["'][^<>]*(?<!/)>""")
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lego_core.errors import LegoError
-from lego_core.phrases import listed
+from lego_core.text.phrases import listed
 
 Kind = Literal["numeric", "date", "nominal"]
 

@@ -14,7 +14,7 @@ from lego_core.data.headers import count_explaining_rows, filled, sort_of
 from lego_core.data.numbers import parse_number
 from lego_core.data.options import ReadOptions
 from lego_core.data.table import Cells, Table
-from lego_core.phrases import counted
+from lego_core.text.phrases import counted
 
 _MOST_NOTES, _MOST_TOTALS = 20, 6
 _SUMMARY = re.compile(

@@ -12,7 +12,7 @@ from lego_core.data.dates import is_date
 from lego_core.data.numbers import is_number, parse_number
 from lego_core.data.table import unique_names
 from lego_core.errors import LegoError
-from lego_core.phrases import counted, quoted
+from lego_core.text.phrases import counted, quoted
 
 HEAD_ROWS = 60
 Row = tuple[int, Sequence[str]]  # a line number and its cells

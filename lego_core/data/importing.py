@@ -14,7 +14,7 @@ from lego_core.data.frames import Kind
 from lego_core.data.options import ReadOptions
 from lego_core.data.table import Table, as_frame
 from lego_core.errors import LegoError
-from lego_core.phrases import counted, listed, quoted
+from lego_core.text.phrases import counted, listed, quoted
 
 
 @dataclass

@@ -10,7 +10,7 @@ from lego_core.data import limits
 from lego_core.data.files import File
 from lego_core.data.table import Cells, Table, compact
 from lego_core.errors import LegoError
-from lego_core.phrases import quoted
+from lego_core.text.phrases import quoted
 
 _COUNTS = re.compile(r"(\d{1,18})\s+(\d{1,18})\s+(\d{1,18})")
 _ROW = re.compile(r"(\d+(, ?\d+)*)?(^|\s+)\d+:[-+.\deE]+(\s+\d+:|\s*$)")

@@ -8,7 +8,7 @@ from defusedxml import DefusedXmlException, ElementTree
 from lego_core.data.files import File
 from lego_core.data.table import Table
 from lego_core.errors import LegoError
-from lego_core.phrases import quoted
+from lego_core.text.phrases import quoted
 
 
 def _label_names(xml: File) -> list[str]:

@@ -14,7 +14,7 @@ from lego_core.data.options import ReadOptions
 from lego_core.data.roles import why_useless
 from lego_core.data.table import Cells, Table
 from lego_core.errors import LegoError
-from lego_core.phrases import listed, quoted
+from lego_core.text.phrases import listed, quoted
 
 
 def _joined(first: Cells, second: Cells) -> Cells:

@@ -12,7 +12,7 @@ from lego_core.data.answers import BLANK, NO, OTHER, YES, is_worded_tick, may_be
 from lego_core.data.columns import Column
 from lego_core.data.table import has_more_values
 from lego_core.data.tags import looks_like_tags
-from lego_core.phrases import listed
+from lego_core.text.phrases import listed
 
 _IDENTIFIER = re.compile(
     r"(?i:(.*[\W_])?(id|uuid|guid|nr|no|key|index|idx)\.?|id[\W_].*|#|unnamed: \d+|"

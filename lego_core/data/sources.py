@@ -15,7 +15,7 @@ from lego_core.data.mulan import name_labels
 from lego_core.data.options import ReadOptions
 from lego_core.data.table import Table
 from lego_core.errors import LegoError
-from lego_core.phrases import listed
+from lego_core.text.phrases import listed
 
 EXTENSIONS = (
     *("csv", "tsv", "tab", "txt", "dat", "data", "xlsx", "xlsm", "xls", "parquet", "pq"),

@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 from pandas.api.internals import create_dataframe_from_blocks
 
-from lego_core.phrases import listed
+from lego_core.text.phrases import listed
 
 # Floats, int8 zeros and ones, datetimes, or categories of text.
 Values: TypeAlias = np.ndarray | pd.Categorical

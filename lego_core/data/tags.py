@@ -12,7 +12,7 @@ from lego_core.data.answers import UNKNOWN
 from lego_core.data.cells import SHEET_ERRORS
 from lego_core.data.columns import Column
 from lego_core.errors import LegoError
-from lego_core.phrases import listed, quoted
+from lego_core.text.phrases import listed, quoted
 
 _SEPARATORS = (";", "|", "\n", ",")
 _LIST = re.compile(r"\[(.*)\]|\{(.*)\}|\((['\"].*|\d[\d, ]*)\)|(?:set)?\(\)", re.DOTALL)

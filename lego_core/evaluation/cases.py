@@ -13,7 +13,7 @@ import pandas as pd
 from lego_core.evaluation.measures import MEASURES
 from lego_core.evaluation.significance import TIE_DECIMALS
 from lego_core.evaluation.wording import FACTORS, in_order, mid_sentence, title_of
-from lego_core.phrases import counted, joined
+from lego_core.text.phrases import counted, joined
 
 # Some levels of the first factor do without the second.
 _OPTIONAL = {"attributes": "selector", "method": "learner"}

@@ -15,7 +15,7 @@ from lego_core.errors import LegoError
 from lego_core.evaluation.cases import Cases
 from lego_core.evaluation.significance import ALPHA, wilcoxon
 from lego_core.evaluation.wording import p_text, title_of
-from lego_core.phrases import joined
+from lego_core.text.phrases import joined
 
 
 @cache

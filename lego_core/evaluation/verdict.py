@@ -9,7 +9,7 @@ from lego_core.evaluation.differences import Differences, paired_differences
 from lego_core.evaluation.measures import MEASURES
 from lego_core.evaluation.significance import ALPHA, wilcoxon
 from lego_core.evaluation.wording import mid_sentence, p_text, signed, title_of
-from lego_core.phrases import counted, joined
+from lego_core.text.phrases import counted, joined
 
 # With fewer datasets, Wilcoxon's test cannot reach the significance level even if all of them agree.
 ENOUGH_DATASETS = 6

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from lego_core import workspace
 from lego_core.errors import LegoError
+from lego_core.storage import workspace
 
 
 def write_arrays(path: Path, arrays: dict[str, Any]) -> None:

@@ -7,13 +7,13 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
-from lego_core import workspace
 from lego_core.data.dataset import Dataset
 from lego_core.errors import LegoError
 from lego_core.experiments import control, tables
 from lego_core.experiments.manifest import MANIFEST, VERSION
 from lego_core.experiments.spec import ExperimentSpec
 from lego_core.experiments.store import Run
+from lego_core.storage import workspace
 
 EXAMPLES = Path(__file__).parent / "examples"
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import CancelledError, Future
 from typing import Any
 
-from lego_core.data import storage
+from lego_core.data.catalogue import storage
 from lego_core.data.dataset import Dataset
 from lego_core.errors import LegoError
 from lego_core.experiments.manifest import library_versions

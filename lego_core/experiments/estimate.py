@@ -16,7 +16,7 @@ from lego_core.data.dataset import Dataset
 from lego_core.data.frames import kind_of
 from lego_core.errors import LegoError
 from lego_core.experiments.spec import ExperimentSpec
-from lego_core.phrases import counted
+from lego_core.text.phrases import counted
 
 WORTH_PROCESSES = 6.0  # seconds of work; less is done before more processes have started
 _START_SECONDS = 2.0

@@ -11,13 +11,14 @@ from typing import Any, Self
 
 import numpy as np
 
-from lego_core import __version__, workspace
-from lego_core.data import storage
+from lego_core import __version__
+from lego_core.data.catalogue import storage
 from lego_core.data.dataset import Dataset
 from lego_core.errors import LegoError
 from lego_core.evaluation.folds import make_folds
 from lego_core.experiments.arrays import write_arrays
 from lego_core.experiments.spec import ExperimentSpec
+from lego_core.storage import workspace
 
 VERSION = 1
 MANIFEST = "run.json"

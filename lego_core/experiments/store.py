@@ -12,8 +12,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 import numpy as np
 import pandas as pd
 
-from lego_core import workspace
-from lego_core.data import storage
+from lego_core.data.catalogue import storage
 from lego_core.data.dataset import Dataset
 from lego_core.errors import LegoError
 from lego_core.experiments import control, tables
@@ -29,6 +28,7 @@ from lego_core.experiments.manifest import (
 )
 from lego_core.experiments.spec import Configuration, ExperimentSpec
 from lego_core.experiments.tasks import Failure, Record
+from lego_core.storage import workspace
 
 if TYPE_CHECKING:
     from lego_core.mining.description import Description

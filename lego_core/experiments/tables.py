@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from lego_core import __version__, workspace
+from lego_core import __version__
 from lego_core.evaluation.measures import MEASURES, evaluate, evaluate_labels
 from lego_core.experiments.spec import Configuration
+from lego_core.storage import workspace
 
 if TYPE_CHECKING:
     from lego_core.experiments.store import Cell, Run

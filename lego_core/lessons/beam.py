@@ -10,7 +10,7 @@ from lego_core.data.dataset import Dataset
 from lego_core.mining.search import mine, prepare
 from lego_core.mining.settings import MiningSettings
 from lego_core.networks.learning import NetworkLearner
-from lego_core.phrases import counted
+from lego_core.text.phrases import counted
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,8 +7,8 @@ import pandas as pd
 from scipy.special import ndtri
 
 from lego_core.classifiers import SharedSplit
+from lego_core.data.catalogue.teaching.dice import Dice
 from lego_core.data.dataset import Dataset
-from lego_core.data.teaching.dice import Dice
 from lego_core.evaluation.significance import ALPHA
 from lego_core.evaluation.wording import mid_sentence, title_of
 from lego_core.mining.description import Description

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.stats import binom
 
 from lego_core.classifiers import SharedSplit
-from lego_core.data.teaching.dice import Dice
+from lego_core.data.catalogue.teaching.dice import Dice
 from lego_core.evaluation.folds import make_folds
 from lego_core.evaluation.significance import ALPHA
 from lego_core.lessons.features import SELECTORS

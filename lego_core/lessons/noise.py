@@ -5,15 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from lego_core.data.catalogue.teaching.dice import Dice
 from lego_core.data.dataset import Dataset
-from lego_core.data.teaching.dice import Dice
 from lego_core.evaluation.wording import mid_sentence
 from lego_core.mining import overlap
 from lego_core.mining.noise import ALPHA
 from lego_core.mining.result import MiningResult, Subgroup
 from lego_core.mining.search import mine
 from lego_core.mining.settings import QUALITIES, MiningSettings
-from lego_core.phrases import counted, joined
+from lego_core.text.phrases import counted, joined
 
 CHANGES = ("vanish", "move", "flip")
 RECOVERED = 0.7  # Jaccard overlap; a search cuts at eighths, so it seldom hits the planted edge exactly

@@ -10,7 +10,7 @@ from lego_core.evaluation.cases import Cases, make_cases
 from lego_core.evaluation.measures import MEASURES, THESIS_MEASURES
 from lego_core.evaluation.ranks import Ranking, rank_cases
 from lego_core.evaluation.wording import title_of
-from lego_core.phrases import counted, joined
+from lego_core.text.phrases import counted, joined
 
 
 def thesis_cases(measures: pd.DataFrame, factor: str) -> Cases:

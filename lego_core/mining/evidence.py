@@ -7,8 +7,8 @@ import pandas as pd
 from scipy.special import ndtri
 
 from lego_core.mining.result import Subgroup
-from lego_core.names import without_stem
 from lego_core.networks.comparison import Comparison
+from lego_core.text.names import without_stem
 
 _TURNS_NAMED = 3
 

@@ -8,10 +8,10 @@ from typing import Any
 
 from filelock import FileLock
 
-from lego_core import workspace
 from lego_core.data.dataset import Dataset
 from lego_core.mining.description import Description
 from lego_core.mining.store import dataset_folder
+from lego_core.storage import workspace
 
 VERSION = 1
 

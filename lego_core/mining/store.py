@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from lego_core import workspace
 from lego_core.data.dataset import Dataset
 from lego_core.errors import LegoError
 from lego_core.mining.description import Description
 from lego_core.mining.result import MiningResult
 from lego_core.mining.settings import MiningSettings
 from lego_core.networks.learning import NetworkLearner
+from lego_core.storage import workspace
 
 VERSION = 1
 # The settings stand apart from the findings, so that searches are listed without reading those.

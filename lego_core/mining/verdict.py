@@ -2,7 +2,7 @@
 
 from lego_core.mining import noise
 from lego_core.mining.result import MiningResult
-from lego_core.phrases import counted
+from lego_core.text.phrases import counted
 
 
 def standing(result: MiningResult) -> int:

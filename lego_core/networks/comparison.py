@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from lego_core.names import without_stem
 from lego_core.networks.network import Network, Pair
-from lego_core.phrases import counted
+from lego_core.text.names import without_stem
+from lego_core.text.phrases import counted
 
 _NAMED_IN_A_SENTENCE = 3
 

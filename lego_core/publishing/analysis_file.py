@@ -11,8 +11,7 @@ from typing import IO, Any
 
 import numpy as np
 
-from lego_core import workspace
-from lego_core.data import storage
+from lego_core.data.catalogue import storage
 from lego_core.data.dataset import Dataset
 from lego_core.errors import LegoError
 from lego_core.experiments import store as run_store
@@ -20,6 +19,7 @@ from lego_core.mining import noise, store
 from lego_core.mining.description import Description, covers
 from lego_core.mining.notes import Note, load_notes
 from lego_core.mining.result import MiningResult
+from lego_core.storage import workspace
 
 SUFFIX = ".lego"
 VERSION = 1

@@ -11,18 +11,18 @@ from zipfile import ZipInfo
 
 from filelock import FileLock
 
-from lego_core import workspace
-from lego_core.data import library
+from lego_core.data.catalogue import library
 from lego_core.data.dataset import Dataset
 from lego_core.errors import LegoError
 from lego_core.experiments import catalogue
 from lego_core.experiments.store import Run
 from lego_core.mining import notes, store
 from lego_core.mining.notes import Note
-from lego_core.phrases import joined
 from lego_core.publishing import analysis_file
 from lego_core.publishing.analysis_file import Analysis, PackedDataset
 from lego_core.publishing.sources import checksum_of, reference_of
+from lego_core.storage import workspace
+from lego_core.text.phrases import joined
 
 _BETWEEN_NOTES = " | "
 

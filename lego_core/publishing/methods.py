@@ -8,9 +8,9 @@ from lego_core.mining.overlap import NEAR_DUPLICATE
 from lego_core.mining.result import MiningResult
 from lego_core.mining.settings import QUALITIES, MiningSettings
 from lego_core.networks.learning import OPTIMAL_GLOBAL, RESTARTS
-from lego_core.phrases import counted, joined
 from lego_core.publishing.contents import Report
 from lego_core.selection import SELECTORS
+from lego_core.text.phrases import counted, joined
 
 _THESIS, _TWO_STAGE = "Duivesteijn, 2013", "Madjarov et al., 2011"
 _REFERENCES = {

@@ -23,10 +23,10 @@ from lego_core.mining.noise import ALPHA
 from lego_core.mining.result import MiningResult
 from lego_core.mining.verdict import noise_sentence, standing
 from lego_core.networks.comparison import Comparison
-from lego_core.phrases import counted
 from lego_core.publishing import methods
 from lego_core.publishing.contents import Report
 from lego_core.publishing.script import write_script
+from lego_core.text.phrases import counted
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _MOST_LABELS = 20

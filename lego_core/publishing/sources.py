@@ -8,10 +8,10 @@ from dataclasses import fields, replace
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from lego_core.data import library
-from lego_core.data.benchmarks import BENCHMARKS, needs_download
+from lego_core.data.catalogue import library
+from lego_core.data.catalogue.benchmarks import BENCHMARKS, needs_download
 from lego_core.data.dataset import Dataset
-from lego_core.data.loading import load
+from lego_core.data.load import load
 from lego_core.data.options import ReadOptions
 from lego_core.errors import LegoError
 from lego_core.experiments import catalogue

@@ -1,1 +1,1 @@
-"""What the pages share."""
+"""The app: a package for each page, and what they share."""

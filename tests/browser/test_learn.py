@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from lego_core.experiments.catalogue import EXAMPLES
-from lego_core.ui.lessons.frame import LESSONS, steps_of
+from lego_core.ui.learn.frame import LESSONS, steps_of
 from tests.browser.driver import settle
 
 OVERFLOW = "element => element.scrollHeight - element.clientHeight"

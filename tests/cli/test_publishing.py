@@ -3,7 +3,7 @@ from typer.testing import CliRunner
 
 from lego_core import LegoError
 from lego_core.cli import app
-from lego_core.data import library
+from lego_core.data.catalogue import library
 from lego_core.experiments import catalogue
 from tests.experiments.small import small_dataset
 from tests.publishing.material import analyse, finished_run, text_of

@@ -6,7 +6,7 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 import pytest
 
 import lego_core as lego
-from lego_core.data import benchmarks
+from lego_core.data.catalogue import benchmarks
 from tests.data.survey import assert_refused
 
 # Rows, attributes, labels, cardinality, label sets and test rows.

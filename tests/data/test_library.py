@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import lego_core as lego
-from lego_core.data import library, storage
+from lego_core.data.catalogue import library, storage
 from tests.data.survey import SAMPLES, assert_is_survey
 
 

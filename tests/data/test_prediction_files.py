@@ -3,7 +3,7 @@ import pytest
 
 import lego_core as lego
 from lego_core.data.files import File
-from lego_core.data.loading import load_for_prediction
+from lego_core.data.load import load_for_prediction
 
 KINDS = {"zone": "nominal", "size": "numeric", "on": "date"}
 

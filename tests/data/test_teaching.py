@@ -3,11 +3,11 @@
 import pandas as pd
 import pytest
 
-from lego_core.data import library, storage
-from lego_core.data.teaching.bicycles import bicycles
-from lego_core.data.teaching.bicycles import planted as neglected
-from lego_core.data.teaching.cafe import cafe
-from lego_core.data.teaching.cafe import planted as meal_deal
+from lego_core.data.catalogue import library, storage
+from lego_core.data.catalogue.teaching.bicycles import bicycles
+from lego_core.data.catalogue.teaching.bicycles import planted as neglected
+from lego_core.data.catalogue.teaching.cafe import cafe
+from lego_core.data.catalogue.teaching.cafe import planted as meal_deal
 from lego_core.mining.evidence import Association
 from lego_core.mining.search import mine
 from lego_core.networks.comparison import Comparison

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from lego_core.data.teaching import TEACHING_SETS
+from lego_core.data.catalogue.teaching import TEACHING_SETS
 from lego_core.experiments.catalogue import write_example
 from lego_core.experiments.runner import execute
 from lego_core.experiments.spec import ExperimentSpec

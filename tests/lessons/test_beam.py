@@ -1,4 +1,4 @@
-from lego_core.data.teaching.tidepools import tidepools
+from lego_core.data.catalogue.teaching.tidepools import tidepools
 from lego_core.lessons.beam import by_width, level_finding, trace, width_finding
 from lego_core.mining.search import mine
 from lego_core.mining.settings import MiningSettings

@@ -1,7 +1,7 @@
 import pytest
 from scipy.stats import fisher_exact
 
-from lego_core.data.teaching.tidepools import tidepools
+from lego_core.data.catalogue.teaching.tidepools import tidepools
 from lego_core.errors import LegoError
 from lego_core.lessons.dependence import contrasts, finding
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from lego_core.data.teaching.tidepools import tidepools
+from lego_core.data.catalogue.teaching.tidepools import tidepools
 from lego_core.lessons import noise
 from lego_core.mining.search import mine
 

@@ -6,7 +6,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from lego_core.experiments import catalogue
-from lego_core.ui.lessons.frame import LESSONS, steps_of
+from lego_core.ui.learn.frame import LESSONS, steps_of
 
 PAGE = Path(__file__).parents[2] / "pages" / "learn.py"
 STEPS = [(name, number) for name in LESSONS for number in range(1, len(steps_of(name)) + 1)]

@@ -1,8 +1,8 @@
 import pytest
 
-from lego_core.data.teaching.bicycles import bicycles
+from lego_core.data.catalogue.teaching.bicycles import bicycles
 from lego_core.lessons import votes
-from lego_core.ui.lessons.votes import FIRST_ROW
+from lego_core.ui.learn.votes import FIRST_ROW
 
 
 @pytest.fixture(scope="module")

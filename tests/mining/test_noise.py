@@ -5,7 +5,7 @@ import pytest
 from scipy.stats import binom
 
 import lego_core as lego
-from lego_core.data.teaching.tidepools import tidepools
+from lego_core.data.catalogue.teaching.tidepools import tidepools
 from lego_core.mining import noise
 from lego_core.mining.search import noise_test
 from lego_core.mining.verdict import noise_sentence, standing

@@ -5,7 +5,7 @@ from scipy.spatial.distance import pdist, squareform
 from scipy.stats.contingency import odds_ratio
 
 import lego_core as lego
-from lego_core.data.teaching.tidepools import tidepools
+from lego_core.data.catalogue.teaching.tidepools import tidepools
 from lego_core.mining.evidence import Association, change_sentence
 from tests.mining.twins import mixed_table
 

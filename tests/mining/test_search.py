@@ -6,7 +6,7 @@ import pytest
 import scipy.sparse
 
 import lego_core as lego
-from lego_core.data.teaching.tidepools import planted, tidepools
+from lego_core.data.catalogue.teaching.tidepools import planted, tidepools
 from lego_core.mining import beam
 from lego_core.mining.search import prepare
 from lego_core.networks.learning import NetworkLearner

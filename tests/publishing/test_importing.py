@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lego_core as lego
-from lego_core.data import benchmarks, library
+from lego_core.data.catalogue import benchmarks, library
 from lego_core.experiments import catalogue
 from lego_core.experiments.runner import execute
 from lego_core.mining import store

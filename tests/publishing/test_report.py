@@ -13,7 +13,7 @@ import pandas as pd
 import pytest
 
 import lego_core as lego
-from lego_core.data import library
+from lego_core.data.catalogue import library
 from lego_core.evaluation.measures import QUALITY_MEASURES
 from lego_core.experiments import catalogue
 from lego_core.experiments.store import Run

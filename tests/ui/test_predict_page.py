@@ -2,9 +2,9 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 import lego_core as lego
-from lego_core.data import library
+from lego_core.data.catalogue import library
 from lego_core.model_file import fit_model, to_bytes
-from lego_core.ui.models import keep_upload
+from lego_core.ui.shared.models import keep_upload
 from tests.experiments.small import ROOT
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from lego_core.ui.text import plain
+from lego_core.ui.shared.text import plain
 
 
 @pytest.mark.parametrize(

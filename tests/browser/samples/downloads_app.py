@@ -3,7 +3,7 @@
 import pandas as pd
 
 from lego_core.charts.style import new_figure
-from lego_core.ui.display import show_chart, show_table
+from lego_core.ui.shared.display import show_chart, show_table
 
 show_chart(new_figure(200).add_bar(x=["first", "chart"], y=[1, 2]), "bars", alt="Bars")
 points = new_figure(240, xaxis_title="Coverage", showlegend=True)

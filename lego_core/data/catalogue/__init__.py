@@ -1,0 +1,1 @@
+"""Datasets that open by name: built-in sets, benchmarks and the user's library."""

@@ -1,0 +1,1 @@
+"""The workspace, its versioned records and guarded archives."""

@@ -1,0 +1,1 @@
+"""Wording, short names, and tables as CSV and LaTeX."""

@@ -1,0 +1,61 @@
+"""Lesson 1: labels depend on each other."""
+
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from lego_core.charts.lesson_networks import ringed_figure
+from lego_core.charts.lessons import grouped_bars
+from lego_core.charts.style import ORANGE, VIOLET
+from lego_core.lessons import dependence
+from lego_core.networks.learning import learn_network
+from lego_core.ui.learn.stage import Stage, Step
+from lego_core.ui.shared.datasets import cached_dataset
+
+
+def _show(stage: Stage, key: str, pair: tuple[str, str], third: str | None = None) -> str:
+    Y = cached_dataset("tidepools").Y
+    species, network = list(Y.columns), learn_network(Y)
+    one = stage.pick("If we see", species, f"{key}-seen", pair[0])
+    other = stage.pick("what do we expect of", species, f"{key}-expected", pair[1])
+    given = None
+    if third and stage.controls.toggle("Split by a third species", key=f"{key}-split", bind="query-params"):
+        given = stage.pick("Third species", species, f"{key}-third", third, label_visibility="collapsed")
+    found = dependence.contrasts(Y, one, other, given)
+
+    web, counts = st.columns([6, 5], gap=None)
+    with web:
+        rings = {one: ORANGE, other: ORANGE} | ({given: VIOLET} if given else {})
+        stage.chart(ringed_figure(network, rings), "food-web", "The species' network, the chosen ones ringed")
+    with counts:
+        shares = pd.DataFrame(
+            [contrast.shares for contrast in found],
+            [contrast.group.removeprefix("pools ").replace(" ", "\n", 1) for contrast in found],
+            [f"with {one}", "without"],
+        )
+        alt = f"How often {other} occurs with and without {one}"
+        stage.chart(grouped_bars(shares, f"Pools with {other}"), "dependence", alt)
+    return dependence.finding(found, one, other, given, network.pair(one, other) in network.skeleton)
+
+
+STEPS = (
+    Step(
+        "A food web",
+        "Each row is a tide pool, labelled with its species. The network was learned from those labels.",
+        "Sea stars do not eat kelp. Does a sea star still tell you anything about kelp?",
+        partial(_show, key="web", pair=("sea star", "urchin")),
+    ),
+    Step(
+        "A dependence that vanishes",
+        "Urchins graze kelp, and kelp shelters sculpins. Unlinked labels can depend through a third.",
+        "Once you know whether there is kelp, what do urchins tell you about sculpins?",
+        partial(_show, key="chain", pair=("urchin", "sculpin"), third="kelp"),
+    ),
+    Step(
+        "A dependence that appears",
+        "Whelks eat mussels or barnacles. Two unlinked parents of one child form a v-structure.",
+        "A pool has whelks but no mussels. Are barnacles more likely there, or less?",
+        partial(_show, key="prey", pair=("mussel", "barnacle"), third="whelk"),
+    ),
+)

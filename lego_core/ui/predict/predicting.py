@@ -1,0 +1,200 @@
+"""The Predict page: choose a model, give it rows, and read its predictions."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+import streamlit as st
+
+from lego_core.data.files import File
+from lego_core.data.load import EXTENSIONS
+from lego_core.data.options import SEPARATORS
+from lego_core.errors import LegoError
+from lego_core.evaluation.wording import title_of
+from lego_core.text.names import without_stem
+from lego_core.text.phrases import counted
+from lego_core.ui.shared.datasets import current_dataset
+from lego_core.ui.shared.display import show_table
+from lego_core.ui.shared.models import (
+    SUFFIX,
+    keep_upload,
+    kept_models,
+    model_titles,
+    offer_download,
+    open_model,
+)
+from lego_core.ui.shared.reading_notes import in_app_words
+from lego_core.ui.shared.text import empty_state, plain, shown_errors
+
+if TYPE_CHECKING:
+    from lego_core.prediction import Predictions
+
+_MOST_CELLS_SHOWN = 200_000
+
+
+def choose_model() -> Path:
+    """The model in the address, else the newest. Ends the page if there is none."""
+    left, right = st.columns(2)
+    upload = right.file_uploader("Or open a model file", SUFFIX, key="model_upload")
+    if upload and st.session_state.get("model_kept") != upload.file_id:
+        with right, shown_errors(), st.spinner("Checking the model…"):
+            st.query_params["model"] = keep_upload(upload.name, upload.getvalue()).stem
+            st.session_state["model_kept"] = upload.file_id
+        if st.session_state.get("model_kept") != upload.file_id:
+            st.stop()  # or another model's predictions would stand under the refused file
+
+    models = kept_models()
+    name = st.query_params.get("model") or st.session_state.get("last_model") or next(iter(models), None)
+    with left:
+        if models:
+            st.session_state["chosen_model"] = name if name in models else None
+            st.selectbox(
+                "Model",
+                list(models),
+                format_func=model_titles(models).__getitem__,
+                key="chosen_model",
+                on_change=lambda: st.query_params.update(model=st.session_state["chosen_model"]),
+            )
+        if name not in models:
+            problem = "The model in this link is not on this computer." if name else "There is no model yet."
+            advice = "Open a model file, or fit one on the Results page, under **Make a model**."
+            empty_state(f"{problem} {advice}", "results", "Go to Results")
+        st.query_params["model"] = st.session_state["last_model"] = name
+        _describe(models[name])
+    return models[name]
+
+
+def _describe(path: Path) -> None:
+    summary, actions = st.container(), st.container(horizontal=True)
+    with actions:
+        offer_download(path)
+        with st.popover("Remove", icon=":material/delete:"):
+            st.button("Remove this model from the app", type="primary", on_click=_remove, args=[path])
+    model = open_model(path)
+    about = model.about
+    parts = [title_of(factor, about[factor]) for factor in ("method", "learner") if about[factor]]
+    text = (
+        f"{' · '.join(parts)} · {title_of('attributes', model.attributes)}, with "
+        f"{counted(len(model.descriptions), 'description')}. Predicts {counted(len(model.labels), 'label')}. "
+        f"Trained on {counted(about['rows'], 'row')} of {about['dataset']} ({about['created']})."
+    )
+    summary.caption(plain(text))
+
+
+def _remove(path: Path) -> None:
+    path.unlink(missing_ok=True)
+    st.session_state.pop("last_model", None)
+    st.query_params.pop("model", None)
+
+
+def choose_rows(path: Path) -> "Predictions":
+    """Predictions for the upload, or else for the dataset in use. Ends the page until there are rows."""
+    model, dataset = open_model(path), current_dataset()
+    st.subheader("Rows to predict", anchor=False)
+    left, right = st.columns(2)
+    upload = left.file_uploader(
+        "A file with the model's columns, in any order. It needs no labels.", EXTENSIONS, key="rows_upload"
+    )
+    with right, st.expander(f"The model needs {counted(len(model.needs), 'column')}"):
+        needs = pd.DataFrame({"Column": list(model.needs), "Kind": list(model.needs.values())})
+        show_table(needs, "needed-columns", alt="The columns that the model needs")
+    if upload:
+        with right:
+            options = _reading_options()
+        try:
+            return _predicted(path, upload.file_id, options, File(upload.name, upload.getvalue()))
+        except LegoError as error:
+            st.error(in_app_words(error), icon=":material/error:")
+            st.stop()
+    if dataset is None or not set(model.needs).issubset(dataset.X.columns):
+        st.stop()
+    if not right.toggle(f"Try it on {plain(dataset.name)}", key="try_dataset"):
+        st.stop()
+    if dataset.name == model.about["dataset"]:
+        st.info("The model was trained on these rows, so it does better here than it will on new ones.")
+    return _predicted(path, dataset.fingerprint, {}, dataset.X)
+
+
+def _reading_options() -> dict[str, Any]:
+    """What the reader asks for when a file can be read in more than one way."""
+    with st.expander("How to read the file"), st.container(horizontal=True):
+        choice: dict[str, Any] = {"index": None, "placeholder": "Work it out", "width": 160}
+        orders = {"dmy": "Day first", "mdy": "Month first"}
+        options = {
+            "separator": st.selectbox("Separator", list(SEPARATORS), **choice),
+            "decimal": st.selectbox("Decimal mark", ["point", "comma"], **choice),
+            "date_order": st.selectbox("Date order", list(orders), format_func=orders.__getitem__, **choice),
+            "header_row": st.number_input("Header row", 0, value=None, placeholder="Work it out", width=160),
+            "sheet": st.text_input("Sheet", width=160) or None,
+            "missing": st.text_input("Missing values", placeholder="Such as -99", width=160).split() or None,
+        }
+    return {name: value for name, value in options.items() if value is not None}
+
+
+@st.cache_resource(max_entries=2, show_spinner="Predicting…")
+def _predicted(path: Path, identity: str, options: dict[str, Any], _source: Any) -> "Predictions":
+    from lego_core.prediction import predict_file  # slow to import, so not before it is needed
+
+    return predict_file(open_model(path), _source, **options)
+
+
+def show_predictions(found: "Predictions") -> None:
+    for notice in found.notices:
+        st.info(in_app_words(notice), icon=":material/info:")
+    st.subheader("Predictions", anchor=False)
+    table = found.table
+    most = max(_MOST_CELLS_SHOWN // table.shape[1], 10)
+    st.caption(
+        f"{counted(len(table), 'row')}"
+        + (f"; the first {most:,} are shown, and the downloads hold all" if len(table) > most else "")
+        + ". A label is predicted where its score is above 0.5. Scores rank the labels; they are not "
+        "probabilities. Select a row to see it in full."
+    )
+    event = show_table(
+        table,
+        "predictions",
+        alt="Each row's predicted labels, scores and descriptions",
+        most_rows=most,
+        column_config={
+            f"{kind}: {label}": st.column_config.NumberColumn(f"{kind}: {name}", format=digits)
+            for label, name in without_stem(found.labels.columns).items()
+            for kind, digits in (("predicted", "%d"), ("score", "%.3f"))
+        },
+        placeholder="",
+        on_select="rerun",
+        selection_mode="single-row",
+    )
+    _show_row(found, next((row for row in event.selection.rows if row < len(table)), 0))
+
+
+def _show_row(found: "Predictions", row: int) -> None:
+    st.subheader(f"Row {row + 1:,}", anchor=False)
+    left, right = st.columns(2)
+    scores = pd.DataFrame(
+        {
+            "Label": list(without_stem(found.labels.columns).values()),
+            "Predicted": found.labels.iloc[row].map({0: "No", 1: "Yes"}).to_numpy(),
+            "Score": found.scores.iloc[row].to_numpy(),
+        }
+    )
+    with left:
+        bars = {"Score": st.column_config.ProgressColumn(min_value=0, max_value=1, format="%.3f")}
+        show_table(
+            scores.sort_values("Score", ascending=False),
+            "row-scores",
+            alt="This row's scores",
+            column_config=bars,
+        )
+    with right:
+        met = found.met.columns[found.met.iloc[row].to_numpy(bool)]
+        if len(met):
+            heading = f"Meets {len(met):,} of {counted(found.met.shape[1], 'description')}"
+            show_table(
+                pd.DataFrame({heading: met}), "row-descriptions", alt="The descriptions that this row meets"
+            )
+        else:
+            st.caption(
+                "This row meets none of the descriptions."
+                if found.met.shape[1]
+                else "The model uses no descriptions."
+            )
