@@ -7,12 +7,12 @@ from itertools import count
 import numpy as np
 from joblib import effective_n_jobs
 
+from lego_core.arrays.statistics import ALPHA
 from lego_core.errors import LegoError
 from lego_core.mining.beam import BeamSearch, Progress
 
 SHUFFLES = 99
 MAX_SHUFFLES = 9_999
-ALPHA = 0.05
 
 
 def check_shuffles(shuffles: int) -> None:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from lego_core.mining.result import Subgroup
-from lego_core.networks.network import Pair, unpack
+from lego_core.networks.network import Pair, unpack_masks
 
 RESAMPLES = 200
 
@@ -18,6 +18,6 @@ def link_stability(
     for _ in range(resamples):
         # Drawing counts instead of rows is the same bootstrap, and does not depend on the rows' order.
         counts = random.multinomial(subgroup.rows, shares).astype(np.int32)
-        arcs += unpack(learner.fit(counts[None]).masks[0], len(learner.labels))
+        arcs += unpack_masks(learner.fit(counts[None]).masks[0], len(learner.labels))
     links = np.triu(arcs + arcs.T) / resamples
     return {(learner.labels[i], learner.labels[j]): float(links[i, j]) for i, j in np.argwhere(links)}

@@ -5,7 +5,6 @@ import re
 import networkx as nx
 
 from lego_core.networks.network import Network
-from lego_core.networks.probabilities import to_pgmpy
 
 
 def to_bif(network: Network) -> str:
@@ -19,7 +18,7 @@ def to_bif(network: Network) -> str:
         while word in names.values():
             word += "_"
         names[label] = word
-    return str(BIFWriter(to_pgmpy(network, names)))
+    return str(BIFWriter(network.to_pgmpy(names)))
 
 
 def to_graphml(network: Network) -> str:

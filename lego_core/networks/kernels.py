@@ -2,7 +2,8 @@
 
 A set of labels is a bit mask, a network is one mask of parents per label, and the data is a count per
 distinct label set. Scores are integers in units of 1/SCALE nats, so a sum does not depend on its order
-and equivalent networks tie exactly. `terms[s, n]` is what a cell of n rows adds to H of s labels.
+and equivalent networks tie exactly. `terms[s, n]` is what a cell of n rows adds to H of s labels, and
+`penalty` is what each of its 2^s cells takes away, which is 0 under BDeu.
 """
 
 from typing import Any
@@ -29,17 +30,19 @@ def _at(index: int) -> Any:
 
 
 @kernel
-def _subset_terms(sets: Array, counts: Array, m: int, terms: Array, cells: Array, H: Array) -> None:
+def _subset_terms(
+    sets: Array, counts: Array, m: int, terms: Array, penalty: int, cells: Array, H: Array
+) -> None:
     """H of every subset. Going down, each table is the sum of two halves of one that is a label larger."""
     full = (1 << m) - 1
     cells[1 << m :] = 0
-    H[full] = 0
+    H[full] = -(penalty << m)
     for u in range(len(sets)):
         cells[(1 << m) + sets[u]] = counts[u]
         H[full] += terms[m, counts[u]]
     for subset in range(full - 1, -1, -1):
         size, dropped = count_bits(subset), 1 << lowest_bit(~subset)
-        here, total = 1 << size, 0
+        here, total = 1 << size, -(penalty << size)
         for cell in range(here):
             source = 2 * here + cell + (cell & -dropped)
             count = cells[_at(source)] + cells[_at(source + dropped)]
@@ -98,7 +101,15 @@ def _slot_of(key: int, slots: Array, groups: Array) -> int:
 
 @kernel
 def _scan(
-    x: int, parents: int, live: int, sets: Array, counts: Array, terms: Array, scratch: Any, gains: Array
+    x: int,
+    parents: int,
+    live: int,
+    sets: Array,
+    counts: Array,
+    terms: Array,
+    penalty: int,
+    scratch: Any,
+    gains: Array,
 ) -> tuple[int, int]:
     """Fill `gains[x]` with what adding or removing each parent gains. Return x's score and the good moves.
 
@@ -135,7 +146,9 @@ def _scan(
             terms[_at(size + 1), _at(no)] + terms[_at(size + 1), _at(yes)] - terms[_at(size), _at(no + yes)]
         )
 
-    size, score, unsplit = count_bits(parents), 0, 0
+    size = count_bits(parents)
+    cost = penalty << size
+    score, unsplit = -cost, -2 * cost
     others = live & ~parents & ~(1 << x)
     for y in range(len(gains)):
         gains[_at(x), _at(y)] = 0
@@ -170,7 +183,7 @@ def _scan(
         slots[_at(groups[group, 1])] = -1
     good: Any = 0
     for y in range(len(gains)):
-        gains[_at(x), _at(y)] += (unsplit if others >> y & 1 else 0) - score
+        gains[_at(x), _at(y)] += (unsplit if others >> y & 1 else -(cost // 2)) - score
         good |= np.int64(gains[_at(x), _at(y)] > TOLERANCE) << y
     return score, good & (others | parents)
 
@@ -216,6 +229,7 @@ def _climb(
     counts: Array,
     live: int,
     terms: Array,
+    penalty: int,
     scratch: Any,
     gains: Array,
     state: Array,
@@ -231,7 +245,7 @@ def _climb(
         while stale:
             x = lowest_bit(stale)
             stale &= stale - 1
-            scores[x], good[x] = _scan(x, parents[x], live, sets, counts, terms, scratch, gains)
+            scores[x], good[x] = _scan(x, parents[x], live, sets, counts, terms, penalty, scratch, gains)
         x, y, reverse = _best_move(parents, gains, good, ancestors)
         if x < 0:
             return scores.sum()
@@ -244,7 +258,7 @@ def _climb(
 
 @kernel
 def learn(
-    sets: Array, counts: Array, terms: Array, start: Array, optimal: bool
+    sets: Array, counts: Array, terms: Array, penalised: bool, start: Array, optimal: bool
 ) -> tuple[Array, Array, Array]:
     """A network for each row of `counts`: its parents, its score, and the empty network's score.
 
@@ -279,18 +293,19 @@ def learn(
             for u in range(seen):
                 add_where(positives, lane, seen_sets[u] >> lane, seen_counts[u])
         live = baseline = 0
+        penalty = round(np.log(max(rows, 1)) / 2 * SCALE) if penalised else 0
         for x in range(m):
             networks[i, x] = start[x]
             if 0 < positives[x] < rows:
                 live |= 1 << x
-                baseline += terms[1, positives[x]] + terms[1, rows - positives[x]] - terms[0, rows]
+                baseline += terms[1, positives[x]] + terms[1, rows - positives[x]] - terms[0, rows] - penalty
         baselines[i] = baseline
         if optimal:
-            _subset_terms(seen_sets[:seen], seen_counts[:seen], m, terms, cells, H)
+            _subset_terms(seen_sets[:seen], seen_counts[:seen], m, terms, penalty, cells, H)
             scores[i] = _optimise(H, live, best, total, networks[i])
         else:
             scores[i] = _climb(
-                seen_sets[:seen], seen_counts[:seen], live, terms, scratch, gains, state, networks[i]
+                seen_sets[:seen], seen_counts[:seen], live, terms, penalty, scratch, gains, state, networks[i]
             )
     return networks, scores, baselines
 

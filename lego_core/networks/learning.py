@@ -6,18 +6,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import gammaln
+from scipy.special import gammaln, xlogy
 
 from lego_core.data.frames import as_labels
 from lego_core.errors import LegoError
 from lego_core.networks import kernels
-from lego_core.networks.network import Network, network_from_masks, unpack
+from lego_core.networks.network import Network, network_from_masks, unpack_masks
 
 MAX_LABELS = 64
 OPTIMAL_GLOBAL = 16
 OPTIMAL_SUBGROUP = 8
 OPTIMAL_ON_REQUEST = 14
 RESTARTS = 32
+SCORES = {"bic": "BIC", "bdeu": "BDeu"}
 
 
 class Fits(NamedTuple):
@@ -48,7 +49,12 @@ def spanned_labels(Y: pd.DataFrame, chosen: Sequence[str] | None = None) -> list
 class NetworkLearner:
     """Collapses the rows to a count per distinct label set, and learns networks from such counts."""
 
-    def __init__(self, Y: pd.DataFrame, labels: Sequence[str] | None = None, optimal: bool = False) -> None:
+    def __init__(
+        self, Y: pd.DataFrame, labels: Sequence[str] | None = None, optimal: bool = False, score: str = "bdeu"
+    ) -> None:
+        if score not in SCORES:
+            raise LegoError(f"There is no network score {score!r}. Choose {' or '.join(SCORES)}.")
+        self.score = score
         self.labels = tuple(spanned_labels(Y, labels))
         m = len(self.labels)
         if optimal and m > OPTIMAL_ON_REQUEST:
@@ -60,8 +66,11 @@ class NetworkLearner:
         values = Y.to_numpy()[:, Y.columns.get_indexer(self.labels)]
         self.sets, self.set_of_row = np.unique(values @ (1 << np.arange(m)), return_inverse=True)
         self.counts = self.count(slice(None))
-        prior = 0.5 ** np.arange(m + 2)[:, None]
-        terms = gammaln(np.arange(len(Y) + 1) + prior) - gammaln(prior)
+        rows, prior = np.arange(len(Y) + 1), 0.5 ** np.arange(m + 2)[:, None]
+        if score == "bic":
+            terms = np.tile(xlogy(rows, rows), prior.shape)
+        else:
+            terms = gammaln(rows + prior) - gammaln(prior)
         self._terms = np.rint(terms * kernels.SCALE).astype(np.int64)
 
     def count(self, rows: np.ndarray | slice) -> np.ndarray:
@@ -101,16 +110,37 @@ class NetworkLearner:
         return self._as_network(self.fit(counts[None]), counts)
 
     def _learn(self, counts: np.ndarray, start: np.ndarray, optimal: bool) -> Fits:
-        return Fits(*kernels.learn(self.sets, counts, self._terms, start, optimal))
+        return Fits(*kernels.learn(self.sets, counts, self._terms, self.score == "bic", start, optimal))
 
     def _as_network(self, fit: Fits, counts: np.ndarray) -> Network:
-        sets = pd.DataFrame(unpack(self.sets[counts > 0], len(self.labels)), columns=self.labels)
+        sets = pd.DataFrame(unpack_masks(self.sets[counts > 0], len(self.labels)), columns=self.labels)
         score = float(fit.scores[0] / kernels.SCALE)
         return network_from_masks(
             self.labels, fit.masks[0], score=score, sets=sets, counts=counts[counts > 0]
         )
 
 
-def learn_network(Y: Any, labels: Sequence[str] | None = None) -> Network:
-    """The global network of a table of 0/1 labels: on `labels`, or on the 64 most frequent."""
-    return NetworkLearner(as_labels(Y), labels).global_network
+def learn_network(Y: Any, labels: Sequence[str] | None = None, *, score: str = "bic") -> Network:
+    """Learn the Bayesian network of a table of labels.
+
+    Parameters
+    ----------
+    Y : DataFrame, array or sparse matrix of shape (rows, labels)
+        Zeros and ones.
+    labels : sequence of str, optional
+        The 2 to 64 labels that the network spans. By default, the 64 most frequent.
+    score : {"bic", "bdeu"}, default "bic"
+        BDeu, with an equivalent sample size of 1, is the thesis's score. It links rare labels by chance.
+
+    Returns
+    -------
+    Network
+        Optimal for up to 16 labels, and otherwise the best of 33 hill climbs.
+
+    Examples
+    --------
+    >>> import lego_core as lego
+    >>> ("coffee", "tea") in lego.learn_network(lego.load("cafe").Y).skeleton
+    True
+    """
+    return NetworkLearner(as_labels(Y), labels, score=score).global_network

@@ -1,6 +1,6 @@
 """A Bayesian network on the labels, and what its equivalence class fixes about it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import combinations
@@ -16,15 +16,41 @@ if TYPE_CHECKING:
     from pgmpy.models import DiscreteBayesianNetwork
 
 Pair = tuple[str, str]
+MAX_FACTOR_LABELS = 20  # a table over more labels than this has over a million cells
 
 
 @dataclass(frozen=True)
 class Network:
-    """Undirected pairs of labels are always given in the order of `labels`."""
+    """A Bayesian network whose nodes are labels.
+
+    Undirected pairs of labels are always given in the order of `labels`.
+
+    Attributes
+    ----------
+    labels : tuple of str
+    edges : tuple of (parent, child)
+    score : float
+        BIC or BDeu, in nats.
+    skeleton : frozenset of pairs
+        The links, without direction.
+    arrows : frozenset of (parent, child)
+        The edges on whose direction all equivalent networks agree.
+    frequencies : Series
+        Each label's share of the rows that the network was learned on.
+    strengths : dict
+        Each link's log odds ratio, positive where its labels go together.
+
+    Examples
+    --------
+    >>> import lego_core as lego
+    >>> network = lego.learn_network(lego.load("cafe").Y)
+    >>> network.strengths["coffee", "tea"] < 0
+    True
+    """
 
     labels: tuple[str, ...]
-    edges: tuple[Pair, ...]  # (parent, child)
-    score: float = 0.0  # BDeu, in nats
+    edges: tuple[Pair, ...]
+    score: float = 0.0
     # The rows that it was learned on: each distinct label set, and how many rows have it.
     sets: pd.DataFrame = field(default_factory=pd.DataFrame, compare=False, repr=False)
     counts: np.ndarray = field(default_factory=lambda: np.zeros(0), compare=False, repr=False)
@@ -55,6 +81,29 @@ class Network:
         return {
             str(label): int(values.iloc[0]) for label, values in self.sets.items() if values.nunique() == 1
         }
+
+    @cached_property
+    def frequencies(self) -> pd.Series:
+        if not self.counts.size:
+            return pd.Series(np.nan, index=list(self.labels))
+        return self.counts @ self.sets / self.counts.sum()
+
+    @cached_property
+    def strengths(self) -> dict[Pair, float]:
+        """Each link's log odds ratio, by Mantel and Haenszel's method given the child's other parents."""
+        if not self.counts.size:
+            return dict.fromkeys((self.pair(*edge) for edge in self.edges), 0.0)
+        values, masks, strengths = self.sets.to_numpy(np.int64), self.masks, {}
+        sets = values @ (1 << np.arange(len(self.labels)))
+        for edge in self.edges:
+            parent, child = map(self.labels.index, edge)
+            strata, stratum = np.unique(sets & masks[child] & ~(np.int64(1) << parent), return_inverse=True)
+            places = 4 * stratum + 2 * values[:, parent] + values[:, child]
+            # Half a row in each cell, shared between the strata, keeps the ratio finite.
+            cells = np.bincount(places, self.counts, 4 * len(strata)).reshape(-1, 4) + 0.5 / len(strata)
+            alike, unlike = (cells[:, :2] * cells[:, :1:-1] / cells.sum(axis=1, keepdims=True)).sum(axis=0)
+            strengths[self.pair(*edge)] = float(np.log(alike / unlike))
+        return strengths
 
     @cached_property
     def skeleton(self) -> frozenset[Pair]:
@@ -94,19 +143,45 @@ class Network:
         graph.add_edges_from(self.edges)
         return graph
 
-    def to_pgmpy(self) -> "DiscreteBayesianNetwork":
-        """The network with its probability tables."""
-        from lego_core.networks.probabilities import to_pgmpy
+    def tally(self, label: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The parents' value combinations that occur, the rows of each, and its chance of the label.
 
-        return to_pgmpy(self)
+        The chance is the posterior mean under a BDeu prior worth one row, so it is never 0 or 1.
+        """
+        parents = self.parents(label)
+        combinations, group = np.unique(self.sets[parents].to_numpy(np.int64), axis=0, return_inverse=True)
+        rows = np.bincount(group, self.counts)
+        positives = np.bincount(group, self.counts * self.sets[label].to_numpy())
+        prior = 0.5 ** len(parents)
+        return combinations, rows.astype(int), (positives + prior / 2) / (rows + prior)
+
+    def to_pgmpy(self, names: Mapping[str, str] | None = None) -> "DiscreteBayesianNetwork":
+        """The network with its tables; the states are 0 and 1. With `names`, only those labels, renamed."""
+        # pgmpy takes seconds to import.
+        from pgmpy.factors.discrete import TabularCPD
+        from pgmpy.models import DiscreteBayesianNetwork
+
+        names = names or {label: label for label in self.labels}
+        model = DiscreteBayesianNetwork()
+        model.add_nodes_from(names.values())
+        for label, name in names.items():
+            parents = [names[parent] for parent in self.parents(label)]
+            if len(parents) >= MAX_FACTOR_LABELS:
+                raise LegoError(f"{label} has {len(parents)} parents, too many for a full probability table.")
+            combinations, _, seen = self.tally(label)
+            chance = np.full(2 ** len(parents), 0.5)
+            chance[combinations @ (1 << np.arange(len(parents)))[::-1]] = seen
+            model.add_edges_from([(parent, name) for parent in parents])
+            model.add_cpds(TabularCPD(name, 2, [1 - chance, chance], parents, [2] * len(parents)))
+        return model
 
 
 def network_from_masks(labels: tuple[str, ...], masks: np.ndarray, **fields: Any) -> Network:
-    children, parents = np.nonzero(unpack(masks, len(labels)))
+    children, parents = np.nonzero(unpack_masks(masks, len(labels)))
     edges = tuple((labels[parent], labels[child]) for child, parent in zip(children, parents, strict=True))
     return Network(labels, edges, **fields)
 
 
-def unpack(masks: np.ndarray, width: int) -> np.ndarray:
+def unpack_masks(masks: np.ndarray, width: int) -> np.ndarray:
     """Bit masks as zeros and ones, along a new last axis."""
     return (masks[..., None] >> np.arange(width) & 1).astype(np.int8)

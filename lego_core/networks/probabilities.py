@@ -1,38 +1,19 @@
 """The numbers on a network: probability tables, and what-if queries through pgmpy."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
 
 import networkx as nx
 import numpy as np
 import pandas as pd
 
-from lego_core.errors import LegoError
-from lego_core.networks.network import Network
+from lego_core.networks.network import MAX_FACTOR_LABELS, Network
 
-if TYPE_CHECKING:
-    from pgmpy.models import DiscreteBayesianNetwork
-
-MAX_FACTOR_LABELS = 20  # a table over more labels than this has over a million cells
 SAMPLES = 100_000
-
-
-def _tally(network: Network, label: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The parents' value combinations that occur, the rows of each, and its chance of the label.
-
-    The chance is the posterior mean under the BDeu prior that the score uses, so it is never 0 or 1.
-    """
-    parents = network.parents(label)
-    combinations, group = np.unique(network.sets[parents].to_numpy(np.int64), axis=0, return_inverse=True)
-    rows = np.bincount(group, network.counts)
-    positives = np.bincount(group, network.counts * network.sets[label].to_numpy())
-    prior = 0.5 ** len(parents)
-    return combinations, rows.astype(int), (positives + prior / 2) / (rows + prior)
 
 
 def probability_table(network: Network, label: str, names: Mapping[str, str] | None = None) -> pd.DataFrame:
     """A row for each combination of the label's parents that occurs: `given`, `rows` and `probability`."""
-    combinations, rows, chance = _tally(network, label)
+    combinations, rows, chance = network.tally(label)
     parents = [names[parent] if names else parent for parent in network.parents(label)]
     given = [
         ", ".join(name if value else f"no {name}" for name, value in zip(parents, values, strict=True))
@@ -41,27 +22,6 @@ def probability_table(network: Network, label: str, names: Mapping[str, str] | N
     return pd.DataFrame(
         {"given": [text or "(no parents)" for text in given], "rows": rows, "probability": chance}
     )
-
-
-def to_pgmpy(network: Network, names: Mapping[str, str] | None = None) -> "DiscreteBayesianNetwork":
-    """The network with its tables; the states are 0 and 1. With `names`, only those labels, renamed."""
-    # pgmpy takes seconds to import.
-    from pgmpy.factors.discrete import TabularCPD
-    from pgmpy.models import DiscreteBayesianNetwork
-
-    names = names or {label: label for label in network.labels}
-    model = DiscreteBayesianNetwork()
-    model.add_nodes_from(names.values())
-    for label, name in names.items():
-        parents = [names[parent] for parent in network.parents(label)]
-        if len(parents) >= MAX_FACTOR_LABELS:
-            raise LegoError(f"{label} has {len(parents)} parents, too many for a full probability table.")
-        combinations, _, seen = _tally(network, label)
-        chance = np.full(2 ** len(parents), 0.5)
-        chance[combinations @ (1 << np.arange(len(parents)))[::-1]] = seen
-        model.add_edges_from([(parent, name) for parent in parents])
-        model.add_cpds(TabularCPD(name, 2, [1 - chance, chance], parents, [2] * len(parents)))
-    return model
 
 
 def has_full_tables(network: Network) -> bool:
@@ -78,7 +38,7 @@ def what_if(network: Network, fixed: Mapping[str, int], asked: Sequence[str]) ->
     graph.remove_nodes_from(set(network.labels) - needed)
     if nx.approximation.treewidth_min_fill_in(nx.moral_graph(graph))[0] >= MAX_FACTOR_LABELS:
         return _sampled(network, list(nx.topological_sort(graph)), fixed)[list(asked)], False
-    inference = VariableElimination(to_pgmpy(network, {label: label for label in graph}))
+    inference = VariableElimination(network.to_pgmpy({label: label for label in graph}))
     chances = [inference.query([label], dict(fixed), show_progress=False).values[1] for label in asked]
     return pd.Series(chances, index=list(asked), dtype=float), True
 
@@ -88,7 +48,7 @@ def _sampled(network: Network, order: list[str], fixed: Mapping[str, int]) -> pd
     random, weights = np.random.default_rng(0), np.ones(SAMPLES)
     drawn: dict[str, np.ndarray] = {}
     for label in order:
-        combinations, _, seen = _tally(network, label)
+        combinations, _, seen = network.tally(label)
         keys = np.zeros(SAMPLES, np.int64)
         for place, parent in enumerate(network.parents(label)):
             keys |= drawn[parent] << place

@@ -2,28 +2,33 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
-from pgmpy.structure_score import BDeu
+from pgmpy.structure_score import BIC, BDeu
+from statsmodels.stats.contingency_tables import StratifiedTable
 
 import lego_core as lego
 from lego_core.networks.learning import NetworkLearner
 from tests.networks import twins
 
+each_score = pytest.mark.parametrize("name", ["bic", "bdeu"])
 
+
+@each_score
 @pytest.mark.parametrize("labels", [2, 6, 12, 17, 33, 64])
-def test_scores_agree_with_pgmpy(labels):
+def test_scores_agree_with_pgmpy(labels, name):
     Y = twins.dependent_labels(labels, 200, labels)
-    learner = NetworkLearner(Y)
+    learner = NetworkLearner(Y, score=name)
     for network, rows in ((learner.global_network, Y), (learner.network(np.arange(120)), Y[:120])):
-        bdeu = BDeu(rows, equivalent_sample_size=1)
-        expected = sum(bdeu.local_score(label, tuple(network.parents(label))) for label in Y)
+        oracle = BIC(rows) if name == "bic" else BDeu(rows, equivalent_sample_size=1)
+        expected = sum(oracle.local_score(label, tuple(network.parents(label))) for label in Y)
         assert network.score == pytest.approx(expected, abs=1e-5)
         assert nx.is_directed_acyclic_graph(network.to_networkx())
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_the_optimum_is_the_best_of_all_543_networks(seed):
+@each_score
+@pytest.mark.parametrize("seed", range(9))
+def test_the_optimum_is_the_best_of_all_543_networks(seed, name):
     Y = twins.dependent_labels(seed, [8, 40, 300][seed % 3], 4)
-    network, score = lego.learn_network(Y), twins.scorer(Y)
+    network, score = lego.learn_network(Y, score=name), twins.scorer(Y, name)
     best = max(map(score, twins.all_dags(twins.varying(Y))))
     assert network.score == pytest.approx(best)
     assert score(twins.graph_of(twins.varying(Y), network.edges)) == pytest.approx(best)
@@ -33,14 +38,15 @@ def test_the_optimum_is_the_best_of_all_543_networks(seed):
     ("name", "score"), [("emotions", -1695.2867), ("scene", -4982.4618), ("yeast", -10231.9428)]
 )
 def test_optimal_global_scores(datasets, name, score):
-    assert lego.learn_network(lego.load(name).Y).score == pytest.approx(score, abs=1e-4)
+    assert lego.learn_network(lego.load(name).Y, score="bdeu").score == pytest.approx(score, abs=1e-4)
 
 
+@each_score
 @pytest.mark.parametrize(("seed", "labels", "rows"), [(0, 9, 15), (1, 9, 60), (2, 12, 100), (3, 18, 150)])
-def test_a_climb_ends_where_no_move_pays(seed, labels, rows):
+def test_a_climb_ends_where_no_move_pays(seed, labels, rows, name):
     Y = twins.dependent_labels(seed, 400, labels)
-    learner, part = NetworkLearner(Y), Y[:rows]
-    network, score, live = learner.network(np.arange(rows)), twins.scorer(part), twins.varying(part)
+    learner, part = NetworkLearner(Y, score=name), Y[:rows]
+    network, score, live = learner.network(np.arange(rows)), twins.scorer(part, name), twins.varying(part)
     assert max(map(score, twins.neighbours(twins.graph_of(live, network.edges)))) <= network.score + 1e-6
     assert network.score >= score(learner.global_network.to_networkx().subgraph(live)) - 1e-6
 
@@ -53,7 +59,7 @@ def test_a_climb_starts_from_the_global_network():
 def test_optimal_on_request_is_the_subgroups_own_optimum():
     Y = twins.dependent_labels(1, 300, 11)
     network = NetworkLearner(Y, optimal=True).network(np.arange(90))
-    assert network.score == pytest.approx(lego.learn_network(Y[:90]).score)
+    assert network.score == pytest.approx(lego.learn_network(Y[:90], score="bdeu").score)
     with pytest.raises(lego.LegoError, match="up to 14 labels"):
         NetworkLearner(twins.dependent_labels(1, 30, 15), optimal=True)
 
@@ -64,7 +70,26 @@ def test_constant_labels_are_isolated_and_score_nothing(labels):
     network = lego.learn_network(Y.assign(never=0, also_never=0, always=1))
     assert network.constant_labels == {"never": 0, "also_never": 0, "always": 1}
     assert not network.constant_labels.keys() & {label for edge in network.edges for label in edge}
-    assert network.score == pytest.approx(twins.scorer(Y)(twins.graph_of(Y, network.edges)))
+    assert network.score == pytest.approx(twins.scorer(Y, "bic")(twins.graph_of(Y, network.edges)))
+
+
+@pytest.mark.parametrize("name", ["enron", "medical"])
+def test_few_links_are_drawn_among_rare_labels_that_are_independent(datasets, name):
+    random = np.random.default_rng(0)
+    Y = lego.load(name).Y.to_numpy()
+    assert np.mean([len(lego.learn_network(random.permuted(Y, axis=0)).edges) for _ in range(5)]) <= 10
+
+
+def test_strengths_agree_with_statsmodels():
+    Y = twins.dependent_labels(3, 20_000, 6)
+    network = lego.learn_network(Y)
+    assert network.frequencies.to_dict() == pytest.approx(Y.mean().to_dict())
+    assert network.v_structures
+    for parent, child in network.edges:
+        others = [np.zeros(len(Y)), *(Y[other] for other in network.parents(child) if other != parent)]
+        tables = [pd.crosstab(rows[parent], rows[child]).to_numpy() for _, rows in Y.groupby(others)]
+        expected = StratifiedTable(tables).logodds_pooled
+        assert network.strengths[network.pair(parent, child)] == pytest.approx(expected, rel=0.02, abs=0.01)
 
 
 def test_beyond_64_labels_the_most_frequent_are_spanned():

@@ -35,6 +35,7 @@ def test_what_if_agrees_with_summing_the_joint_distribution(monkeypatch):
     assert network.to_pgmpy().check_model()
 
     monkeypatch.setattr(probabilities, "MAX_FACTOR_LABELS", 1)
+    monkeypatch.setattr("lego_core.networks.network.MAX_FACTOR_LABELS", 1)
     chances, exact = what_if(network, {"y5": 1, "y1": 0}, asked)
     assert not exact and chances.to_numpy() == pytest.approx(expected, abs=0.01)
     with pytest.raises(lego.LegoError, match="too many for a full"):

@@ -3,7 +3,7 @@
 from collections import Counter
 from functools import cache
 from itertools import combinations, permutations, product
-from math import lgamma
+from math import lgamma, log
 
 import networkx as nx
 import numpy as np
@@ -20,13 +20,15 @@ def dependent_labels(seed, rows, labels):
     return pd.DataFrame(values.astype(np.int8)).add_prefix("y")
 
 
-def scorer(Y):
+def scorer(Y, name="bdeu"):
     columns = {label: Y[label].tolist() for label in Y}
 
     @cache
     def H(labels):
         prior = 0.5 ** len(labels)
         counts = Counter(zip(*(columns[label] for label in labels), strict=True)).values() or [len(Y)]
+        if name == "bic":
+            return sum(count * log(count) for count in counts) - 2 ** len(labels) * log(len(Y)) / 2
         return sum(lgamma(count + prior) - lgamma(prior) for count in counts)
 
     def score(graph):

@@ -1,0 +1,1 @@
+"""Array routines and constants that several layers share."""

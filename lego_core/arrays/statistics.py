@@ -1,0 +1,3 @@
+"""What every significance test here shares."""
+
+ALPHA = 0.05
