@@ -125,5 +125,13 @@ def _in_words(value: Any) -> str:
 
 PRESETS = {
     "quick": ExperimentSpec(),
-    "thesis": ExperimentSpec(methods=THESIS_METHODS, learners=THESIS_LEARNERS, split="random", folds=10),
+    # Spelled out, so that no change of a default moves the thesis's predictions.
+    "thesis": ExperimentSpec(
+        MiningSettings(quality="weed", width=10, depth=2, min_coverage=0.1, max_coverage=0.9, bins=8),
+        selectors=("random",),
+        methods=THESIS_METHODS,
+        learners=THESIS_LEARNERS,
+        split="random",
+        folds=10,
+    ),
 }

@@ -20,7 +20,7 @@ def test_no_cell_is_listed_twice():
 def test_the_thesis_preset_is_its_section_9_4():
     spec = PRESETS["thesis"]
     assert (len(spec.configurations), spec.folds, spec.split) == (4 * 5 * 3, 10, "random")
-    assert (spec.selectors, spec.size, spec.mining) == (("random",), None, MiningSettings())
+    assert (spec.selectors, spec.size, spec.mining) == (("random",), None, MiningSettings(quality="weed"))
 
 
 def test_a_spec_survives_json_and_ignores_the_order_of_choices():
