@@ -16,8 +16,8 @@ import pandas as pd
 import psutil
 
 import lego_core as lego
-from lego_core.data.headers import sort_of
-from lego_core.data.numbers import parse_number
+from lego_core.data.inference.numbers import parse_number
+from lego_core.data.layout.headers import sort_of
 from lego_core.data.writers import to_arff
 
 PEERS = {

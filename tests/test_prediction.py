@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from lego_core import LegoError, load
-from lego_core.data.files import File
+from lego_core.data.readers.files import File
 from lego_core.prediction import predict_file
 from tests.test_model_file import fitted, mixed_dataset
 

@@ -6,11 +6,11 @@ from typing import Any
 
 import pandas as pd
 
-from lego_core.data import excel, sources
 from lego_core.data.cells import head_of
-from lego_core.data.files import File
-from lego_core.data.importing import Reading, understand
+from lego_core.data.inference.reading import Reading, understand
 from lego_core.data.options import ReadOptions
+from lego_core.data.readers import excel, sources
+from lego_core.data.readers.files import File
 from lego_core.data.table import Table
 from lego_core.errors import LegoError
 

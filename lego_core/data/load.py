@@ -10,16 +10,17 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 import pandas as pd
 
-from lego_core.data import grid, pairing, sources
 from lego_core.data.catalogue import library
 from lego_core.data.cells import as_texts
-from lego_core.data.dataframes import read_frame, value_as_text
 from lego_core.data.dataset import Dataset
-from lego_core.data.files import File
 from lego_core.data.frames import Kind, kind_of
-from lego_core.data.importing import find_columns, type_columns, understand
+from lego_core.data.inference.reading import find_columns, type_columns, understand
+from lego_core.data.layout import joins, margins
 from lego_core.data.options import ReadOptions, flag
-from lego_core.data.sources import EXTENSIONS
+from lego_core.data.readers import sources
+from lego_core.data.readers.dataframes import read_frame, value_as_text
+from lego_core.data.readers.files import File
+from lego_core.data.readers.sources import EXTENSIONS
 from lego_core.data.table import Table
 from lego_core.errors import LegoError
 from lego_core.text.phrases import listed, quoted
@@ -42,7 +43,7 @@ def load(source: Source, labels: Any = None, **options: Any) -> Dataset:
         return _select(library.open_dataset(reference), reading)
     table = _table(source, reading)
     if separate is not None:
-        table = pairing.add_labels(table, read_frame(separate, "the labels"), reading)
+        table = joins.add_labels(table, read_frame(separate, "the labels"), reading)
     return understand(table, reading, sources.name_of(table)).certain_dataset()
 
 
@@ -134,7 +135,7 @@ def _table(source: Source, options: ReadOptions, labelled: bool = True) -> Table
                 "labels_file and test_file go with a file. With a DataFrame, pass labels=DataFrame."
             )
         table = sources.require_rows(read_frame(source))
-        return grid.without_totals(table, options) if labelled else table
+        return margins.without_totals(table, options) if labelled else table
     if isinstance(source, File):
         files = sources.unpacked([source])
     elif isinstance(source, str | os.PathLike):

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lego_core as lego
-from lego_core.data.delimited import BLOCK
-from lego_core.data.files import File
+from lego_core.data.readers.delimited import BLOCK
+from lego_core.data.readers.files import File
 from tests.data.survey import (
     CLEAN,
     HEADER,

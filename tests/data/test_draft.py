@@ -1,5 +1,5 @@
 from lego_core.data.draft import ATTRIBUTE, LABEL, SET_ASIDE, Draft, describe_columns
-from lego_core.data.files import File
+from lego_core.data.readers.files import File
 from tests.data.survey import CLEAN, assert_is_survey
 
 

@@ -2,8 +2,8 @@ import pandas as pd
 import pytest
 
 import lego_core as lego
-from lego_core.data.files import File
 from lego_core.data.load import load_for_prediction
+from lego_core.data.readers.files import File
 
 KINDS = {"zone": "nominal", "size": "numeric", "on": "date"}
 

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from sklearn.datasets import dump_svmlight_file
 
 import lego_core as lego
-from lego_core.data.files import File
+from lego_core.data.readers.files import File
 from lego_core.data.writers import to_arff
 from tests.data.survey import SAMPLES
 

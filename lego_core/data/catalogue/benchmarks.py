@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from lego_core.data.arff import read_arff
 from lego_core.data.dataset import Dataset
-from lego_core.data.files import read_file
 from lego_core.data.frames import as_labels
-from lego_core.data.mulan import name_labels
+from lego_core.data.readers.arff import read_arff
+from lego_core.data.readers.files import read_file
+from lego_core.data.readers.mulan import name_labels
 from lego_core.errors import LegoError
 from lego_core.storage import workspace
 

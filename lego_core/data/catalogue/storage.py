@@ -9,10 +9,10 @@ import pandas as pd
 import pyarrow as pa
 
 from lego_core.data import limits
-from lego_core.data.arff_header import categories
 from lego_core.data.dataset import Dataset
-from lego_core.data.files import File, unpack
 from lego_core.data.frames import as_labels, kind_of
+from lego_core.data.readers.arff_header import categories
+from lego_core.data.readers.files import File, unpack
 from lego_core.errors import LegoError
 from lego_core.storage import workspace
 

@@ -6,13 +6,14 @@ from typing import Any
 
 import streamlit as st
 
-from lego_core.data import limits, sources
+from lego_core.data import limits
 from lego_core.data.catalogue import library
 from lego_core.data.dataset import Dataset
 from lego_core.data.draft import ATTRIBUTE, KINDS, ROLES, Draft, describe_columns
-from lego_core.data.files import File
-from lego_core.data.importing import Reading
+from lego_core.data.inference.reading import Reading
 from lego_core.data.options import ReadOptions
+from lego_core.data.readers import sources
+from lego_core.data.readers.files import File
 from lego_core.errors import LegoError
 from lego_core.text.phrases import counted
 from lego_core.ui.shared.reading_notes import CHOICES, in_app_words, show_notices

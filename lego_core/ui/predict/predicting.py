@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 import streamlit as st
 
-from lego_core.data.files import File
 from lego_core.data.load import EXTENSIONS
 from lego_core.data.options import SEPARATORS
+from lego_core.data.readers.files import File
 from lego_core.errors import LegoError
 from lego_core.evaluation.wording import title_of
 from lego_core.text.names import without_stem

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from lego_core.data import limits
 from lego_core.data.cells import number_as_text, tidy
-from lego_core.data.files import File
+from lego_core.data.readers.files import File
 from lego_core.data.table import Cells, Table, compact, unique_names
 from lego_core.errors import LegoError
 

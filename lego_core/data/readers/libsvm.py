@@ -7,7 +7,7 @@ from array import array
 import numpy as np
 
 from lego_core.data import limits
-from lego_core.data.files import File
+from lego_core.data.readers.files import File
 from lego_core.data.table import Cells, Table, compact
 from lego_core.errors import LegoError
 from lego_core.text.phrases import quoted

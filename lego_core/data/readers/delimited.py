@@ -10,12 +10,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
-from lego_core.data import grid, headers, limits
-from lego_core.data.answers import NO, code_of
+from lego_core.data import limits
 from lego_core.data.cells import as_words, in_one_piece, map_columns
-from lego_core.data.files import File
-from lego_core.data.numbers import is_number
+from lego_core.data.inference.binary import NO, code_of
+from lego_core.data.inference.numbers import is_number
+from lego_core.data.layout import headers, margins
 from lego_core.data.options import ReadOptions
+from lego_core.data.readers.files import File
 from lego_core.data.table import Table
 from lego_core.errors import LegoError
 from lego_core.text.phrases import counted, listed
@@ -105,7 +106,7 @@ def read_delimited(file: File, options: ReadOptions) -> Table:
         file.name, dict(zip(names, columns, strict=True)), lines, notices=notices, understood=understood
     )
     table.missing = ("NA",) if quotes_text and '"NA"' not in text else ()
-    return grid.trim(table, header, options)
+    return margins.trim(table, header, options)
 
 
 def _even_rows(
@@ -175,13 +176,13 @@ def _any_rows(
     columns = [flat.take(np.arange(position, len(flat), width)) for position in range(width)]
     if comments:
         notices.append(f"Skipped {counted(comments, 'comment line')} in {file.name}.")
-    # Closing notes are short too, and are left for `grid.trim` to judge.
+    # Closing notes are short too, and are left for `margins.trim` to judge.
     closing = len(lines)
     while (
         short and short[-1][0] == lines[closing - 1] and closing > 1 and width > 2 and len(short[-1][1]) == 1
     ):
         closing -= 1
-        if not grid.reads_as_note(short[-1][1][0], lines[closing] - lines[closing - 1] > 1):
+        if not margins.reads_as_note(short[-1][1][0], lines[closing] - lines[closing - 1] > 1):
             break
         short.pop()
     if short:

@@ -14,10 +14,10 @@ import pyarrow.compute as pc
 from pyarrow import csv
 
 from lego_core.data import limits
-from lego_core.data.arff_header import Attribute, Header, categories, read_header, tokens, unquote
 from lego_core.data.cells import as_codes, in_one_piece
-from lego_core.data.delimited import BLOCK
-from lego_core.data.files import File
+from lego_core.data.readers.arff_header import Attribute, Header, categories, read_header, tokens, unquote
+from lego_core.data.readers.delimited import BLOCK
+from lego_core.data.readers.files import File
 from lego_core.data.table import Table, Values, compact, unique_names
 from lego_core.errors import LegoError
 from lego_core.text.phrases import counted, listed, quoted

@@ -8,10 +8,10 @@ import pyarrow as pa
 
 from lego_core.data import limits
 from lego_core.data.cells import as_texts, as_words
-from lego_core.data.columns import Column
-from lego_core.data.grid import keep_rows
+from lego_core.data.inference.columns import Column
+from lego_core.data.inference.roles import why_useless
+from lego_core.data.layout.margins import keep_rows
 from lego_core.data.options import ReadOptions
-from lego_core.data.roles import why_useless
 from lego_core.data.table import Cells, Table
 from lego_core.errors import LegoError
 from lego_core.text.phrases import listed, quoted

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import zip_longest
 
-from lego_core.data.answers import OTHER, code_of
 from lego_core.data.cells import GAPS, tidy
-from lego_core.data.dates import is_date
-from lego_core.data.numbers import is_number, parse_number
+from lego_core.data.inference.binary import OTHER, code_of
+from lego_core.data.inference.dates import is_date
+from lego_core.data.inference.numbers import is_number, parse_number
 from lego_core.data.table import unique_names
 from lego_core.errors import LegoError
 from lego_core.text.phrases import counted, quoted

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from lego_core.data.arff_header import categories
 from lego_core.data.cells import head_of
-from lego_core.data.columns import Column
-from lego_core.data.numbers import is_number, parse_number
+from lego_core.data.inference.columns import Column
+from lego_core.data.inference.numbers import is_number, parse_number
+from lego_core.data.readers.arff_header import categories
 from lego_core.data.table import has_more_values
 
 YES, NO, BLANK, UNKNOWN, OTHER = 1, 0, -1, -2, -3

@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from lego_core.data import answers, checks, limits, roles, tags
+from lego_core.data import limits
 from lego_core.data.cells import map_columns
-from lego_core.data.columns import Column
 from lego_core.data.dataset import Dataset
 from lego_core.data.frames import Kind
+from lego_core.data.inference import binary, checks, roles, tags
+from lego_core.data.inference.columns import Column
 from lego_core.data.options import ReadOptions
 from lego_core.data.table import Table, as_frame
 from lego_core.errors import LegoError
@@ -126,7 +127,7 @@ def understand(table: Table, options: ReadOptions, name: str) -> Reading:
     known = _known_rows(reading, labels, options)
     if not reading.problems:
         attributes = {title: values[known] for title, values in attributes.items()}
-        labels = {title: (values[known] == answers.YES).view(np.int8) for title, values in labels.items()}
+        labels = {title: (values[known] == binary.YES).view(np.int8) for title, values in labels.items()}
         reading.notices += checks.remarks(attributes, labels)
         reading.dataset = Dataset(
             name,
@@ -186,8 +187,8 @@ def _read_labels(reading: Reading, chosen_tags: tuple[str, ...]) -> dict[str, np
     given, tagged = {}, {}
     for name in reading.labels:
         column = reading.columns[name]
-        found = answers.read_answers(column)
-        alone = len(reading.labels) == 1 and not answers.may_be_answers(column)
+        found = binary.read_answers(column)
+        alone = len(reading.labels) == 1 and not binary.may_be_answers(column)
         if found.problem and (alone or column.options.tag_separator or tags.looks_like_tags(column)):
             reading.tag_columns.append(name)
             try:
@@ -199,7 +200,7 @@ def _read_labels(reading: Reading, chosen_tags: tuple[str, ...]) -> dict[str, np
             reading.problems.append(found.problem + advice)
         else:
             given[name] = found
-    labels, assumed = answers.as_label_values(given)
+    labels, assumed = binary.as_label_values(given)
     if assumed:
         reading.notices.append(f"A blank was read as no in {listed(assumed)}, where only ticks are written.")
     for name, values in tagged.items():
@@ -212,10 +213,10 @@ def _read_labels(reading: Reading, chosen_tags: tuple[str, ...]) -> dict[str, np
 
 
 def _known_rows(reading: Reading, labels: dict[str, np.ndarray], options: ReadOptions) -> np.ndarray | slice:
-    doubtful = [name for name, values in labels.items() if np.count_nonzero(values == answers.UNKNOWN)]
+    doubtful = [name for name, values in labels.items() if np.count_nonzero(values == binary.UNKNOWN)]
     if not doubtful:
         return slice(None)
-    unknown = np.logical_or.reduce([labels[name] == answers.UNKNOWN for name in doubtful])
+    unknown = np.logical_or.reduce([labels[name] == binary.UNKNOWN for name in doubtful])
     what = (
         f"{int(unknown.sum()):,} of {counted(len(unknown), 'row')} with an unknown label (a blank or ?) in "
         f"{listed(doubtful)}, first in {reading.table.place(int(unknown.argmax()))}"

@@ -8,9 +8,9 @@ from itertools import chain, pairwise
 import numpy as np
 
 from lego_core.data import limits
-from lego_core.data.answers import UNKNOWN
 from lego_core.data.cells import SHEET_ERRORS
-from lego_core.data.columns import Column
+from lego_core.data.inference.binary import UNKNOWN
+from lego_core.data.inference.columns import Column
 from lego_core.errors import LegoError
 from lego_core.text.phrases import listed, quoted
 

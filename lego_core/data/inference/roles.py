@@ -8,10 +8,18 @@ from itertools import groupby
 import numpy as np
 import pandas as pd
 
-from lego_core.data.answers import BLANK, NO, OTHER, YES, is_worded_tick, may_be_answers, read_answers
-from lego_core.data.columns import Column
+from lego_core.data.inference.binary import (
+    BLANK,
+    NO,
+    OTHER,
+    YES,
+    is_worded_tick,
+    may_be_answers,
+    read_answers,
+)
+from lego_core.data.inference.columns import Column
+from lego_core.data.inference.tags import looks_like_tags
 from lego_core.data.table import has_more_values
-from lego_core.data.tags import looks_like_tags
 from lego_core.text.phrases import listed
 
 _IDENTIFIER = re.compile(

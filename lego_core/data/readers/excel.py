@@ -10,12 +10,13 @@ import numpy as np
 import pyarrow as pa
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from lego_core.data import grid, headers, limits
+from lego_core.data import limits
 from lego_core.data.cells import number_as_text
-from lego_core.data.columns import Column
-from lego_core.data.files import DAMAGED, File
+from lego_core.data.inference.columns import Column
+from lego_core.data.inference.roles import propose_labels
+from lego_core.data.layout import headers, margins
 from lego_core.data.options import ReadOptions
-from lego_core.data.roles import propose_labels
+from lego_core.data.readers.files import DAMAGED, File
 from lego_core.data.table import Cells, Table, compact
 from lego_core.errors import LegoError
 from lego_core.text.phrases import listed, quoted
@@ -134,4 +135,4 @@ def _table(source: str, sheet: str, rows: list[list[Any]], options: ReadOptions)
         notices=notices,
         understood={"format": "Excel", "sheet": sheet, "header_row": line if header else 0},
     )
-    return grid.trim(table, header, options)
+    return margins.trim(table, header, options)

@@ -4,15 +4,15 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from lego_core.data import grid, pairing
-from lego_core.data.arff import read_arff
-from lego_core.data.dataframes import read_parquet
-from lego_core.data.delimited import read_delimited
-from lego_core.data.excel import is_workbook, read_workbook
-from lego_core.data.files import File, read_file, unpack
-from lego_core.data.libsvm import looks_like_libsvm, read_libsvm
-from lego_core.data.mulan import name_labels
+from lego_core.data.layout import joins, margins
 from lego_core.data.options import ReadOptions
+from lego_core.data.readers.arff import read_arff
+from lego_core.data.readers.dataframes import read_parquet
+from lego_core.data.readers.delimited import read_delimited
+from lego_core.data.readers.excel import is_workbook, read_workbook
+from lego_core.data.readers.files import File, read_file, unpack
+from lego_core.data.readers.libsvm import looks_like_libsvm, read_libsvm
+from lego_core.data.readers.mulan import name_labels
 from lego_core.data.table import Table
 from lego_core.errors import LegoError
 from lego_core.text.phrases import listed
@@ -84,7 +84,7 @@ def unpacked(files: list[File]) -> list[File]:
 def read_table(file: File, options: ReadOptions) -> Table:
     """The format is told from the content, since file names are often wrong."""
     if file.content.startswith(b"PAR1") or file.suffix == ".parquet":
-        table = grid.without_totals(read_parquet(file), options)
+        table = margins.without_totals(read_parquet(file), options)
     elif is_workbook(file):
         table = read_workbook(file, options)
     elif file.suffix in _NOT_TABLES or _WEB_PAGE.match(file.content):
@@ -132,7 +132,7 @@ def assemble(files: list[File], options: ReadOptions) -> Table:
         )
     table = _with_labels(train, options)
     if test:
-        table = pairing.add_test_rows(table, _with_labels(test, options))
+        table = joins.add_test_rows(table, _with_labels(test, options))
     if xml:
         name_labels(table, xml[0])
     return table
@@ -153,7 +153,7 @@ def _with_labels(files: list[File], options: ReadOptions) -> Table:
     own_layout = replace(
         options, sheet=None, separator=None, header_row=0 if options.header_row == 0 else None
     )
-    return pairing.add_labels(read_table(data, options), read_table(labels[0], own_layout), options)
+    return joins.add_labels(read_table(data, options), read_table(labels[0], own_layout), options)
 
 
 def name_of(table: Table) -> str:

@@ -10,9 +10,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lego_core.data import dates, numbers
 from lego_core.data.cells import GAPS, SHEET_ERRORS, Words, as_codes, as_words, head_of
 from lego_core.data.frames import Kind
+from lego_core.data.inference import dates, numbers
 from lego_core.data.options import ReadOptions
 from lego_core.data.table import Cells, Table, Values, compact
 from lego_core.text.phrases import counted, listed, quoted

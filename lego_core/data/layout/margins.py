@@ -7,11 +7,11 @@ from dataclasses import replace
 import numpy as np
 import pyarrow.compute as pc
 
-from lego_core.data.answers import YES, code_of
 from lego_core.data.cells import as_texts, head_of
-from lego_core.data.columns import Column
-from lego_core.data.headers import count_explaining_rows, filled, sort_of
-from lego_core.data.numbers import parse_number
+from lego_core.data.inference.binary import YES, code_of
+from lego_core.data.inference.columns import Column
+from lego_core.data.inference.numbers import parse_number
+from lego_core.data.layout.headers import count_explaining_rows, filled, sort_of
 from lego_core.data.options import ReadOptions
 from lego_core.data.table import Cells, Table
 from lego_core.text.phrases import counted

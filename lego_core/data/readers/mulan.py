@@ -5,7 +5,7 @@ from xml.etree.ElementTree import ParseError
 
 from defusedxml import DefusedXmlException, ElementTree
 
-from lego_core.data.files import File
+from lego_core.data.readers.files import File
 from lego_core.data.table import Table
 from lego_core.errors import LegoError
 from lego_core.text.phrases import quoted

@@ -1,0 +1,1 @@
+"""Stage 3: what the cells mean, and which role each column has. It knows nothing of formats."""

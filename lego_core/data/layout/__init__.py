@@ -1,0 +1,1 @@
+"""Stage 2: where the table is in its sheet, and how several tables belong together."""
