@@ -3,7 +3,7 @@ import streamlit as st
 from lego_core.ui.experiment import experiment_form
 from lego_core.ui.inspect import header, numbers, rows, structure
 from lego_core.ui.inspect.rule_editor import show_editor
-from lego_core.ui.shared import searches
+from lego_core.ui.shared import searches, view
 from lego_core.ui.shared.datasets import require_dataset
 from lego_core.ui.shared.text import empty_state, plain
 
@@ -51,8 +51,4 @@ views = {
     "Compare": lambda: structure.show_comparison(result, subgroup, header.listed_ranks(search, result)),
     "Export": lambda: rows.show_exports(dataset, result, subgroup),
 }
-tabs = st.tabs(list(views), key="question", bind="query-params", on_change="rerun")
-for tab, show in zip(tabs, views.values(), strict=True):
-    if tab.open:
-        with tab:
-            show()
+view.tabs("inspect.tab", views)

@@ -4,7 +4,7 @@ from lego_core.mining import store
 from lego_core.mining.description import Description
 from lego_core.networks.learning import MAX_LABELS
 from lego_core.ui.mine import findings
-from lego_core.ui.shared import address, searches
+from lego_core.ui.shared import address, searches, view
 from lego_core.ui.shared.datasets import require_dataset
 from lego_core.ui.shared.mining_settings import settings_form
 
@@ -16,7 +16,7 @@ defaults = saved.get(shown or next(iter(saved), ""))
 with st.container(border=True):
     form, actions = st.columns([5, 1], gap="medium")
     with form:
-        settings = settings_form(f"mine-{dataset.fingerprint}-{defaults}", defaults, list(dataset.Y.columns))
+        settings = settings_form("search.form", defaults, list(dataset.Y.columns))
     if actions.button("Mine", type="primary", icon=":material/search:", width="stretch"):
         searches.start_search(dataset, settings)
     if dataset.Y.shape[1] > MAX_LABELS and settings.labels is None:
@@ -51,11 +51,8 @@ if actions.button("Write your own", icon=":material/edit:", width="stretch", hel
 if settings != result.settings:
     actions.caption("Press **Mine** to apply the changed settings.")
 verdict = st.container()
-listing, starred, confirmation = st.tabs(
-    ["Descriptions", "Stars and notes", "Confirm on held-out rows"],
-    key="view",
-    bind="query-params",
-    on_change="rerun",
+listing, starred, confirmation = view.kept(
+    "mine.tab", st.tabs, ["Descriptions", "Stars and notes", "Confirm on held-out rows"]
 )
 if listing.open:
     with listing:

@@ -12,7 +12,7 @@ from lego_core.mining.confirmation import confirm
 from lego_core.mining.noise import ALPHA
 from lego_core.mining.notes import load_notes
 from lego_core.mining.result import MiningResult
-from lego_core.ui.shared import jobs
+from lego_core.ui.shared import jobs, view
 from lego_core.ui.shared.display import show_chart, show_table
 from lego_core.ui.shared.searches import inspect
 
@@ -53,29 +53,28 @@ def _row_height(descriptions: pd.Series) -> int | None:
 
 def _filtered(table: pd.DataFrame) -> pd.DataFrame:
     """Draw the filters, and return the rows that pass them."""
-    kept: dict[str, Any] = {"persist_state": "session"}
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        words = st.text_input(
+        words = view.kept(
+            "data.filter",
+            st.text_input,
             "Filter",
             placeholder="Filter by attribute or value",
             label_visibility="collapsed",
             icon=":material/filter_list:",
-            key="filter-words",
-            **kept,
         )
-        fold = st.toggle(
+        fold = view.kept(
+            "mine.fold",
+            st.toggle,
             "Fold near-duplicates",
             True,
-            key="filter-fold",
             help="Descriptions that share at least half of their rows count as one finding.",
-            **kept,
         )
-        real = st.toggle(
+        real = view.kept(
+            "data.real",
+            st.toggle,
             "Only those that stand out",
-            key="filter-real",
             disabled="p_value" not in table,
             help="Those with a p-value of at most 0.05.",
-            **kept,
         )
     for word in words.split():
         table = table[table["description"].str.contains(word, case=False, regex=False)]
@@ -113,14 +112,14 @@ def show_descriptions(search: str, result: MiningResult, table: pd.DataFrame) ->
     with scatter:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.subheader("Coverage against", anchor=False, width="content")
-            against = st.segmented_control(
+            against = view.kept(
+                "mine.axis",
+                st.segmented_control,
                 "Vertical axis",
                 ["distance", "quality"],
                 default="distance",
                 required=True,
                 label_visibility="collapsed",
-                key="scatter-axis",
-                persist_state="session",
             )
         crowded = " Where they crowd, only the best is drawn." * (len(table) > MOST_POINTS)
         st.caption(f"Each point is a row of the table. Click one to inspect it.{crowded}")
@@ -172,7 +171,7 @@ def show_confirmation(dataset: Dataset, search: str, result: MiningResult) -> No
         "ten best findings again on rows that it never saw."
     )
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        percent = st.slider("Rows held out", 20, 80, 50, 10, "%d%%", width=320)
+        percent = view.kept("mine.held-out", st.slider, "Rows held out", 20, 80, 50, 10, "%d%%", width=320)
         pressed = st.button("Confirm")
     key, tables = f"confirm-{dataset.fingerprint}-{search}-{percent}", _confirmations()
 

@@ -1,47 +1,74 @@
-"""What a tab is looking at. It is kept in the URL, so that it survives a refresh and can be linked to."""
+"""What a tab is looking at, and how. It is kept in the URL, to survive a reload and to be linked to.
+
+The parts say *what*: a dataset, a search, a run. A name with a dot says *how*, and is set through `view`. One
+that starts with a part, such as `data.filter`, is dropped when that part changes.
+"""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NoReturn
 
 import streamlit as st
 
 # The dataset, the search on it, a rank in that search, a rule of the user's own, and the experiment run.
-_NAMES = ("data", "search", "rank", "rule", "run")
+_PARTS = ("data", "search", "rank", "rule", "run")
 # What loses its meaning when another part changes.
 _DEPENDENTS = {"data": ("search", "rank", "rule"), "search": ("rank", "rule"), "rank": ("rule",)}
+_HISTORY = Path(__file__).with_name("history.html")
 
 
-def _kept() -> dict[str, str]:
+def entries() -> dict[str, str]:
     return st.session_state.setdefault("address", {})
 
 
-def restore() -> None:
-    """A page switch clears the URL's parameters: put them back, unless the URL brings its own."""
-    given = {name: st.query_params[name] for name in _NAMES if name in st.query_params}
-    if given:
+def _parts(address: Mapping[str, str]) -> list[str | None]:
+    return [address.get(name) for name in _PARTS]
+
+
+def _in_url() -> dict[str, str]:
+    return {name: value for name, value in st.query_params.items() if name in _PARTS or "." in name}
+
+
+def _write_url() -> None:
+    if (given := _in_url()) != entries():
+        others = {name: st.query_params.get_all(name) for name in st.query_params if name not in given}
+        st.query_params.from_dict(entries() | others)
+
+
+def restore(page: str) -> None:
+    """Take the address from the URL after a reload, a link or Back. Otherwise put it there.
+
+    A page switch clears the URL, and a quick second click still sends the URL from before the first.
+    """
+    given = _in_url()
+    if given and (st.session_state.get("page") != page or _parts(given) != _parts(entries())):
         st.session_state["address"] = given
-    elif _kept():
-        st.query_params.update(_kept())
+    st.session_state["page"] = page
+    st.html(_HISTORY, unsafe_allow_javascript=True)
+    _write_url()
 
 
 def recall(name: str) -> str | None:
-    return _kept().get(name)
+    return entries().get(name)
 
 
-def _with(values: dict[str, object]) -> dict[str, str]:
-    changed = [name for name, value in values.items() if recall(name) != (value and str(value))]
-    outdated = dict.fromkeys(dependent for name in changed for dependent in _DEPENDENTS.get(name, ()))
-    return {name: str(value) for name, value in (_kept() | outdated | values).items() if value is not None}
+def _with(values: Mapping[str, object]) -> dict[str, str]:
+    changed = {
+        name for name in _PARTS if name in values and recall(name) != (values[name] and str(values[name]))
+    }
+    outdated = changed.union(*(_DEPENDENTS.get(name, ()) for name in changed))
+    kept = {name: value for name, value in entries().items() if name.partition(".")[0] not in outdated}
+    address = {name: str(value) for name, value in {**kept, **values}.items() if value is not None}
+    return {name: address[name] for name in _PARTS if name in address} | address
 
 
 def remember(**values: object) -> None:
     """Set parts of the address; None clears one."""
-    old, new = _kept(), _with(values)
-    st.session_state["address"] = new
-    for name in old.keys() - new.keys():
-        st.query_params.pop(name, None)
-    if new.items() - old.items():
-        st.query_params.update(new)
-
-
-def go_to(page: str, **values: object) -> None:
-    """Open a page with the address in hand, since every change of the URL costs a press of Back."""
     st.session_state["address"] = _with(values)
-    st.switch_page(f"pages/{page}.py", query_params=_kept())
+    _write_url()
+
+
+def go_to(page: str, **values: object) -> NoReturn:
+    """Open a page, with these parts of the address changed."""
+    st.session_state["address"] = _with(values)
+    st.switch_page(f"pages/{page}.py", query_params=entries())

@@ -37,6 +37,6 @@ async def lifespan(_app: Any) -> AsyncIterator[None]:
 
 def run(page: Any) -> None:
     st.set_page_config(page_title=f"{page.title} · Multi-label LeGo")
-    address.restore()
+    address.restore(page.title)
     with shown_errors():
         page.run()
