@@ -10,7 +10,7 @@ HERE = Path(__file__).resolve().parent
 if (HERE / "lego_core").is_dir() and str(HERE) not in sys.path:
     sys.path.insert(0, str(HERE))
 
-from lego_core.ui import shell  # noqa: E402
+from lego_core.ui.shared import shell  # noqa: E402
 
 PAGES = {
     "data": "table_chart",
