@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from lego_core.cli import data, experiments, mining, models, publishing, server
+from lego_core.cli import data, experiments, mining, models, publishing, server, terminal
 from lego_core.errors import LegoError
 
 app = typer.Typer(
@@ -29,6 +29,7 @@ app.command("import")(publishing.import_)
 
 
 def main() -> None:
+    terminal.prepare()
     try:
         app(prog_name="lego")
     except (LegoError, OSError) as error:

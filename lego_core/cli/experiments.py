@@ -1,7 +1,5 @@
 """`lego run` and `lego results`."""
 
-import sys
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -9,6 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from lego_core.cli.options import DATA_HELP, load_dataset, mines, reads_data
+from lego_core.cli.output import write_csv
+from lego_core.cli.terminal import catching_ctrl_c, progress
 from lego_core.data.options import ReadOptions
 from lego_core.errors import LegoError
 
@@ -102,18 +102,13 @@ def run(
 
 
 def _execute(experiment: "Run", jobs: int | None, scheduler: str) -> None:
-    from rich import progress
-    from rich.console import Console
-
     from lego_core.experiments.runner import execute
 
     if changed := experiment.changed_libraries():
         typer.echo(f"Note: this run began with {changed}, so further fits may differ slightly.", err=True)
-    columns = (progress.BarColumn(), progress.MofNCompleteColumn(), "fits", progress.TimeRemainingColumn())
-    with progress.Progress(*columns, console=Console(stderr=True), speed_estimate_period=3600) as bar:
-        task = bar.add_task("", total=len(experiment.cells), completed=len(experiment.finished_cells()))
-        with suppress(KeyboardInterrupt):  # Ctrl+C is the terminal's Cancel
-            execute(experiment, jobs, scheduler, lambda settled: bar.update(task, completed=settled))
+    total = len(experiment.cells)
+    with catching_ctrl_c(), progress("Fitting") as report:  # Ctrl+C is the terminal's Cancel
+        execute(experiment, jobs, scheduler, lambda done: report(done / total, f"{done:,} of {total:,} fits"))
     status = experiment.status()
     _report(experiment)
     if status.done < status.total:
@@ -143,12 +138,11 @@ def results(
     from lego_core.evaluation.verdict import give_verdict
     from lego_core.experiments import tables
     from lego_core.experiments.store import Run
-    from lego_core.text import exports
 
     experiment = Run(folder)
     _report(experiment)
     if csv:
-        sys.stdout.buffer.write(exports.to_csv(experiment.measures()).encode())
+        write_csv(experiment.measures())
     elif experiment.finished_cells():
         means = tables.means(experiment, _HEADLINE_MEASURES)
         typer.echo(means.to_string(index=False, float_format="{:.3f}".format))

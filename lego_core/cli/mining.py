@@ -1,12 +1,13 @@
 """`lego mine`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from lego_core.cli.options import Data, check_out, load_dataset, mines, reads_data
+from lego_core.cli.options import Data, load_dataset, mines, reads_data
+from lego_core.cli.output import Force, OutputFile, write_csv
+from lego_core.cli.terminal import progress
 from lego_core.data.options import ReadOptions
 from lego_core.mining.settings import MiningSettings
 
@@ -23,33 +24,27 @@ def mine(
     out: Annotated[
         Path | None, typer.Option(metavar="FILE.csv", help="Write all descriptions to this CSV.")
     ] = None,
+    force: Force = False,
 ) -> None:
     """Find the subgroups in which the labels depend on each other unusually."""
-    from rich.console import Console
-    from rich.progress import Progress
-
     from lego_core.mining import search
     from lego_core.mining.verdict import noise_sentence
-    from lego_core.storage import workspace
-    from lego_core.text import exports
 
     settings = MiningSettings(**mining)
-    if out:
-        check_out(out, data, reading.labels_file, reading.test_file)
+    file = out and OutputFile(out, "mine", force, (data, reading.labels_file, reading.test_file))
     dataset = load_dataset(data, reading)
-    with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
-        task = bar.add_task("Mining", total=1)
+    with progress("Mining") as report:
         result = search.mine(
             dataset.X,
             dataset.Y,
             permutations=permutations,
             random_state=seed,
-            progress=lambda share: bar.update(task, completed=share),
+            progress=report,
             **vars(settings),
         )
     table = result.to_frame()
-    if out:
-        workspace.write_atomically(out, exports.to_csv(table).encode("utf-8"))
+    if file:
+        write_csv(table, file)
     typer.echo(f"{len(result):,} descriptions from {result.evaluated:,} candidates. {settings}.")
     if settings.labels is None and len(result.learner.labels) < dataset.Y.shape[1]:
         typer.echo(

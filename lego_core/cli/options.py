@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from lego_core.cli.terminal import progress
 from lego_core.data.options import ReadOptions, flag
 from lego_core.errors import LegoError
 from lego_core.mining.settings import QUALITIES, MiningSettings
@@ -112,7 +113,8 @@ def load_dataset(data: str, reading: ReadOptions) -> "Dataset":
     """Load, and tell the user on standard error what the reader decided."""
     from lego_core.data.load import load
 
-    dataset = load(data, **reading.given())
+    with progress("Reading"):
+        dataset = load(data, **reading.given())
     for notice in dataset.notices:
         typer.echo(f"Note: {notice}", err=True)
     return dataset
