@@ -1,6 +1,5 @@
 """A multi-label dataset in memory."""
 
-import hashlib
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lego_core.data.frames import kind_of
+from lego_core.data import identity
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,12 +27,11 @@ class Dataset:
 
     @cached_property
     def fingerprint(self) -> str:
-        """A hash of the names, kinds and values, whatever file they came from."""
-        digest = hashlib.sha256()
-        for table in (self.X, self.Y):
-            digest.update(repr([(name, kind_of(column)) for name, column in table.items()]).encode())
-            digest.update(pd.util.hash_pandas_object(table, index=False).to_numpy().tobytes())
-        return digest.hexdigest()
+        """The data's identity: a hash of its columns' roles, names and values, and of its own split.
+
+        It depends on neither the name of the dataset nor the file that it came from.
+        """
+        return identity.fingerprint(self)
 
     @cached_property
     def summary(self) -> dict[str, float]:

@@ -1,34 +1,103 @@
-"""Searches and their noise tests in the workspace."""
+"""Searches and their noise tests in the workspace. docs/inspecting.md gives the format."""
 
 import hashlib
 import re
-from dataclasses import asdict, replace
+import shutil
+import uuid
+from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Self
 
 import numpy as np
+from pydantic import AfterValidator, FiniteFloat, model_validator
 
+from lego_core.data import identity
 from lego_core.data.dataset import Dataset
-from lego_core.errors import LegoError
-from lego_core.mining.description import Description
+from lego_core.errors import DamagedError, LegoError
+from lego_core.mining.description import OPERATORS, Description
 from lego_core.mining.result import MiningResult
 from lego_core.mining.settings import MiningSettings
 from lego_core.networks.learning import NetworkLearner
 from lego_core.storage import workspace
-
-VERSION = 1
-# The settings stand apart from the findings, so that searches are listed without reading those.
-_SETTINGS, _FINDINGS, _NOISE = "search", "findings", "noise"
-FILES = tuple(f"{kind}.json" for kind in (_FINDINGS, _NOISE, _SETTINGS))  # in the order of writing
+from lego_core.storage.records import Record
 
 
-def search_id(settings: MiningSettings) -> str:
-    return hashlib.sha256(repr(asdict(settings)).encode()).hexdigest()[:10]
+def _check_conditions(conditions: list[tuple]) -> list[tuple]:
+    for _, operator, value, _ in conditions:
+        if operator not in OPERATORS or (operator in ("≤", ">") and not isinstance(value, int | float)):
+            raise ValueError(f"there is no condition {operator} {value}")
+    return conditions
+
+
+# What `Description.to_record` gives. Checked without making the objects, which costs as much as a search.
+StoredDescription = Annotated[list[tuple[str, str, Any, bool]], AfterValidator(_check_conditions)]
+
+
+class _Search(Record):
+    """A new setting whose default is what searches did before needs no migration. Any other does."""
+
+    FORMAT = "search"
+
+    settings: MiningSettings
+
+
+class _Findings(Record):
+    FORMAT = "findings"
+    INDENT = None
+
+    evaluated: int
+    descriptions: list[StoredDescription]
+    quality: list[FiniteFloat]
+    rows: list[int]
+    edits: list[int]
+
+    @model_validator(mode="after")
+    def _check_lengths(self) -> Self:
+        if len({len(self.descriptions), len(self.quality), len(self.rows), len(self.edits)}) > 1:
+            raise ValueError("its lists differ in length")
+        return self
+
+
+class _Noise(Record):
+    FORMAT = "noise"
+    INDENT = None
+
+    shuffled_bests: list[float]
+
+
+FINDINGS, NOISE, SETTINGS = "findings.json", "noise.json", "search.json"
+# In the order of writing: the settings make a search exist.
+FILES: dict[str, type[Record]] = {FINDINGS: _Findings, NOISE: _Noise, SETTINGS: _Search}
 
 
 def dataset_folder(dataset: Dataset) -> Path:
-    """By content, so that a renamed dataset keeps its searches and a changed one does not inherit them."""
-    return workspace.home() / "mining" / dataset.fingerprint[:24]
+    """By identity, so that a renamed dataset keeps its searches and a changed one does not inherit them."""
+    folder = workspace.home() / "mining" / dataset.fingerprint
+    if not folder.exists():
+        _carry_over(dataset, folder)
+    return folder
+
+
+@lru_cache(maxsize=8)
+def _former_name(dataset: Dataset) -> str:
+    return identity.former_fingerprint(dataset)[:24]
+
+
+def _carry_over(dataset: Dataset, folder: Path) -> None:
+    """From release 0.1's folder. A copy, since that served the same rows under any train/test split."""
+    knew_no_roles = dataset.groups is None and dataset.adjust_only is None
+    if not knew_no_roles or not any(folder.parent.glob("?" * 24)):
+        return
+    if (former := folder.with_name(_former_name(dataset))).is_dir():
+        staged = folder.with_name(f".{uuid.uuid4().hex}")
+        try:
+            shutil.copytree(former, staged, ignore=shutil.ignore_patterns("lock"))
+            staged.rename(folder)
+        except OSError:
+            shutil.rmtree(staged, ignore_errors=True)
+            if not folder.exists():  # or else another tab was quicker
+                raise
 
 
 def search_folder(dataset: Dataset, search: str) -> Path:
@@ -37,76 +106,116 @@ def search_folder(dataset: Dataset, search: str) -> Path:
     return dataset_folder(dataset) / search
 
 
-def _path(dataset: Dataset, search: str, kind: str) -> Path:
-    return search_folder(dataset, search) / f"{kind}.json"
+def search_id(dataset: Dataset, settings: MiningSettings) -> str:
+    """The id of the search with these settings: the one that it was saved under, or a new one.
+
+    Saved settings are compared after their migration, so an id outlives any change to their fields.
+    """
+    for folder in _folders(dataset):
+        if isinstance(saved := _inspect(folder / SETTINGS), _Search) and saved.settings == settings:
+            return folder.name
+    return hashlib.sha256(_Search(settings=settings).to_bytes()).hexdigest()[:10]
 
 
-def _write(dataset: Dataset, search: str, kind: str, fields: dict[str, Any]) -> None:
-    workspace.write_record(_path(dataset, search, kind), kind, VERSION, fields, indent=None)
+def _folders(dataset: Dataset) -> list[Path]:
+    """Of the searches, newest first."""
+    paths = dataset_folder(dataset).glob(f"{'[0-9a-f]' * 10}/{SETTINGS}")
+    return [path.parent for path in sorted(paths, key=lambda path: path.stat().st_mtime, reverse=True)]
 
 
-def save(dataset: Dataset, result: MiningResult) -> str:
-    """Keep a result, with its noise test if it has one, and return its id."""
-    search = search_id(result.settings)
-    findings = {
-        "evaluated": result.evaluated,
-        "descriptions": [description.to_record() for description in result.descriptions],
-        **{name: getattr(result, name).tolist() for name in ("quality", "rows", "edits")},
-    }
-    _write(dataset, search, _FINDINGS, findings)
-    if result.shuffled_bests is not None:
-        save_noise(dataset, search, result.shuffled_bests)
-    # Last, because this file is what makes the search exist.
-    _write(dataset, search, _SETTINGS, {"settings": asdict(result.settings)})
-    return search
+def _inspect(path: Path) -> Record | LegoError | None:
+    """The settings, or nothing for another file that is sound, or else what is wrong with it."""
+    try:
+        return _inspect_once(path, workspace.stamp(path))
+    except OSError as error:
+        return DamagedError(f"{path} cannot be read: {error.strerror}.")
 
 
-def save_noise(dataset: Dataset, search: str, shuffled_bests: np.ndarray) -> None:
-    _write(dataset, search, _NOISE, {"shuffled_bests": shuffled_bests.tolist()})
-
-
-def has_noise(dataset: Dataset, search: str) -> bool:
-    return _path(dataset, search, _NOISE).exists()
+@lru_cache(maxsize=4096)
+def _inspect_once(path: Path, _stamp: tuple) -> Record | LegoError | None:
+    try:
+        record = FILES[path.name].read(path)
+    except LegoError as error:
+        return error.with_traceback(None)
+    return record if path.name == SETTINGS else None
 
 
 def saved_searches(dataset: Dataset) -> dict[str, MiningSettings]:
-    """The readable searches on this dataset by id, newest first."""
-    searches = {}
-    paths = dataset_folder(dataset).glob(f"*/{_SETTINGS}.json")
-    for path in sorted(paths, key=lambda path: path.stat().st_mtime, reverse=True):
-        try:
-            searches[path.parent.name] = _settings(dataset, path.parent.name)
-        except LegoError:
-            continue
-    return searches
+    """The searches on this dataset that open, by id, newest first."""
+    return {
+        folder.name: saved.settings
+        for folder in _folders(dataset)
+        if isinstance(saved := _inspect(folder / SETTINGS), _Search) and not _inspect(folder / FINDINGS)
+    }
 
 
-def _settings(dataset: Dataset, search: str) -> MiningSettings:
-    record = workspace.read_record(_path(dataset, search, _SETTINGS), _SETTINGS, VERSION)
-    return MiningSettings(**record["settings"])
+def has_noise(dataset: Dataset, search: str) -> bool:
+    return not _inspect(search_folder(dataset, search) / NOISE)
 
 
-def load(dataset: Dataset, search: str) -> MiningResult:
-    folder = search_folder(dataset, search)
-    files = {name: (folder / name).read_bytes() for name in FILES if (folder / name).exists()}
-    return from_files(dataset, files, folder)
+def unreadable(dataset: Dataset) -> dict[Path, LegoError]:
+    """The searches' folders and the noise tests' files that are skipped, each with the reason."""
+    found = {}
+    for folder in _folders(dataset):
+        parts = {SETTINGS: folder, FINDINGS: folder} | (
+            {NOISE: folder / NOISE} if (folder / NOISE).exists() else {}
+        )
+        for name, skipped in parts.items():
+            if isinstance(error := _inspect(folder / name), LegoError):
+                found[skipped] = error
+                break
+    return found
+
+
+def to_files(result: MiningResult) -> dict[str, bytes]:
+    """The contents of a search's `FILES`."""
+    records: dict[str, Record] = {
+        FINDINGS: _Findings.model_construct(
+            evaluated=int(result.evaluated),
+            descriptions=[list(map(tuple, description.to_record())) for description in result.descriptions],
+            **{name: getattr(result, name).tolist() for name in ("quality", "rows", "edits")},
+        ),
+        SETTINGS: _Search(settings=result.settings),
+    }
+    if result.shuffled_bests is not None:
+        records[NOISE] = _Noise(shuffled_bests=result.shuffled_bests.tolist())
+    return {name: records[name].to_bytes() for name in FILES if name in records}
 
 
 def from_files(dataset: Dataset, files: dict[str, bytes], source: object) -> MiningResult:
     """A search from the contents of its `FILES`. `source` names them in messages."""
-
-    def read(kind: str) -> dict[str, Any]:
-        return workspace.decode_record(files.get(f"{kind}.json", b""), kind, VERSION, source)
-
-    settings, findings = MiningSettings(**read(_SETTINGS)["settings"]), read(_FINDINGS)
+    settings = _Search.from_bytes(files.get(SETTINGS, b""), source).settings
+    findings = _Findings.from_bytes(files.get(FINDINGS, b""), source)
     result = MiningResult(
         dataset.X,
         NetworkLearner(dataset.Y, settings.labels, settings.optimal),
         settings,
-        findings["evaluated"],
-        lambda: list(map(Description.from_record, findings["descriptions"])),
-        *(np.array(findings[name]) for name in ("quality", "rows", "edits")),
+        findings.evaluated,
+        lambda: list(map(Description.from_record, findings.descriptions)),
+        *(np.array(getattr(findings, name)) for name in ("quality", "rows", "edits")),
     )
-    if f"{_NOISE}.json" not in files:
+    if NOISE not in files:
         return result
-    return replace(result, shuffled_bests=np.array(read(_NOISE)["shuffled_bests"]))
+    return replace(result, shuffled_bests=np.array(_Noise.from_bytes(files[NOISE], source).shuffled_bests))
+
+
+def save(dataset: Dataset, result: MiningResult) -> str:
+    """Keep a result, with its noise test if it has one, and return its id."""
+    search = search_id(dataset, result.settings)
+    for name, content in to_files(result).items():
+        workspace.write_atomically(search_folder(dataset, search) / name, content)
+    return search
+
+
+def sound_files(dataset: Dataset, search: str) -> dict[str, bytes]:
+    """A saved search's `FILES` as they are, without a noise test that does not open."""
+    folder = search_folder(dataset, search)
+    for name in (SETTINGS, FINDINGS):
+        if isinstance(error := _inspect(folder / name), LegoError):
+            raise error
+    names = [name for name in FILES if name != NOISE or has_noise(dataset, search)]
+    return {name: (folder / name).read_bytes() for name in names}
+
+
+def load(dataset: Dataset, search: str) -> MiningResult:
+    return from_files(dataset, sound_files(dataset, search), search_folder(dataset, search))

@@ -199,7 +199,7 @@ def _dataset(
         files = {name: read_part(archive, part) for name, part in found.items() if part}
         result = store.from_files(dataset, files, source)
         _check_search(result)
-        searches[store.search_id(result.settings)] = files
+        searches[store.search_id(dataset, result.settings)] = files
     notes = {
         Description.from_record(note["description"]): Note(bool(note["starred"]), str(note["text"]))
         for note in entry["notes"]

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import pandas as pd
 
+from lego_core.data.catalogue import library
 from lego_core.data.dataset import Dataset
 from lego_core.errors import LegoError
 from lego_core.evaluation.measures import QUALITY_MEASURES, THESIS_MEASURES
@@ -18,7 +19,6 @@ from lego_core.mining.notes import Note, load_notes
 from lego_core.mining.result import MiningResult, Subgroup
 from lego_core.mining.search import mine, noise_test
 from lego_core.mining.settings import MiningSettings
-from lego_core.publishing.sources import built_in
 from lego_core.selection import check_choice
 
 MAX_TOP = 50
@@ -129,8 +129,8 @@ def of_run(
     """Each dataset is mined with the run's settings, unless `searches` has others for its fingerprint."""
     chapters: list[Chapter] = []
     for name, info in run.datasets.items():
-        dataset = built_in(name) if run.is_example else run.dataset(name)
-        if dataset is None or (run.is_example and dataset.fingerprint != info.fingerprint):
+        dataset = library.open_by_fingerprint(info.fingerprint) if run.is_example else run.dataset(name)
+        if dataset is None:
             why_not = "This example holds no data, and the dataset is not on this computer."
             chapters.append(Chapter(name, None, why_not=why_not))
             continue
@@ -149,7 +149,11 @@ def of_run(
 def _chapter(
     name: str, dataset: Dataset, settings: MiningSettings, options: ReportOptions, progress: Progress
 ) -> Chapter:
-    saved, search, notes = store.saved_searches(dataset), store.search_id(settings), load_notes(dataset)
+    saved, search, notes = (
+        store.saved_searches(dataset),
+        store.search_id(dataset, settings),
+        load_notes(dataset),
+    )
     if search in saved:
         result = store.load(dataset, search)
     else:

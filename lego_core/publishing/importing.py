@@ -17,14 +17,10 @@ from lego_core.errors import LegoError
 from lego_core.experiments import catalogue
 from lego_core.experiments.store import Run
 from lego_core.mining import notes, store
-from lego_core.mining.notes import Note
 from lego_core.publishing import analysis_file
 from lego_core.publishing.analysis_file import Analysis, PackedDataset
-from lego_core.publishing.sources import checksum_of, reference_of
 from lego_core.storage import workspace
 from lego_core.text.phrases import joined
-
-_BETWEEN_NOTES = " | "
 
 
 @dataclass
@@ -99,7 +95,7 @@ def import_analysis(file: IO[bytes], source: str) -> Imported:
                 imported.address.setdefault("run", _add_run(run, changes, imported))
             # Last, because searches and notes show only once their dataset is listed.
             for packed in analysis.datasets:
-                imported.address.setdefault("data", _add_dataset(packed.dataset, undo, imported))
+                imported.address.setdefault("data", _add_dataset(packed.dataset, changes, imported))
             undo.pop_all()
     if search := next(iter(analysis.datasets[0].searches), None):
         imported.address["search"] = search
@@ -158,31 +154,24 @@ def _add_searches(packed: PackedDataset, changes: _Changes, imported: Imported) 
         imported.noise_tests += store.has_noise(dataset, search) != was_tested
 
 
-def merged(mine: Note, theirs: Note) -> Note:
-    """A star from either side stays, and the user's text is followed by whatever is new in the other."""
-    parts = mine.text.split(_BETWEEN_NOTES) if mine.text else []
-    new = [part for part in theirs.text.split(_BETWEEN_NOTES) if part and part not in parts]
-    text = _BETWEEN_NOTES.join(parts + new) if mine.text else theirs.text
-    return Note(mine.starred or theirs.starred, text)
-
-
 def _add_notes(packed: PackedDataset, changes: _Changes, imported: Imported) -> None:
-    own = notes.load_notes(packed.dataset)
-    spelled = {description: description for description in own}  # 5 equals 5.0, but names another file
+    own = {frozenset(d.conditions): note for d, note in notes.load_notes(packed.dataset).items()}
+    changed = {}
     for description, theirs in packed.notes.items():
-        mine = own.get(description, Note())
-        if (note := merged(mine, theirs)) != mine:
-            changes.write(*notes.note_file(packed.dataset, spelled.get(description, description), note))
-            imported.notes += 1
+        mine = own.get(frozenset(description.conditions), notes.Note())
+        if (note := mine.merged(theirs)) != mine:
+            changed[description] = note
+    for path, content in notes.note_files(packed.dataset, changed).items():
+        changes.write(path, content)
+    imported.notes += len(changed)
 
 
-def _add_dataset(dataset: Dataset, undo: ExitStack, imported: Imported) -> str:
-    if reference := reference_of(dataset.name, checksum_of(dataset)):
-        return reference
-    before = library.imported()
-    try:
-        return library.store(dataset)
-    finally:  # also when storing fails half-way
-        for new in library.imported().keys() - before.keys():
-            undo.callback(library.remove, new)
-            imported.datasets += 1
+def _add_dataset(dataset: Dataset, changes: _Changes, imported: Imported) -> str:
+    if library.open_by_fingerprint(dataset.fingerprint) is not None:
+        return str(library.reference_of(dataset.fingerprint))
+    reference = library.new_reference(dataset)
+    title = library.imported().get(reference) or library.free_title(dataset.name)
+    for path, content in library.files(dataset, reference, title).items():
+        changes.write(path, content)
+    imported.datasets += 1
+    return reference

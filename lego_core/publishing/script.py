@@ -8,7 +8,7 @@ from typing import Any
 from lego_core import __version__
 from lego_core.experiments.store import Run
 from lego_core.publishing.contents import Chapter, Report
-from lego_core.publishing.sources import built_in_reference, checksum_of, origin
+from lego_core.publishing.sources import built_in_reference, origin
 
 _LINE = 92  # what a printed page holds
 _RUN_IMPORTS = [
@@ -60,7 +60,7 @@ def _load(variable: str, chapter: Chapter) -> str:
     if chapter.dataset is None:
         return f"{variable} = lego.load({built_in_reference(chapter.name) or chapter.name!r})"
     source, options = origin(chapter.dataset)
-    keywords = _keywords({**options, "name": chapter.name, "checksum": checksum_of(chapter.dataset)})
+    keywords = _keywords({**options, "name": chapter.name, "checksum": chapter.dataset.fingerprint})
     return _wrapped(f"{variable} = load_checked(", [repr(source), *keywords])
 
 

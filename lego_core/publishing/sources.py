@@ -1,13 +1,14 @@
 """Where a dataset came from, and finding the same data again on another computer."""
 
-import hashlib
 import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import fields, replace
+from functools import partial
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
+from lego_core.data import identity
 from lego_core.data.catalogue import library
 from lego_core.data.catalogue.benchmarks import BENCHMARKS, needs_download
 from lego_core.data.dataset import Dataset
@@ -16,12 +17,6 @@ from lego_core.data.options import ReadOptions
 from lego_core.errors import LegoError
 from lego_core.experiments import catalogue
 from lego_core.experiments.store import MANIFEST, Run
-
-
-def checksum_of(dataset: Dataset) -> str:
-    """Of all that results depend on: the values, and the dataset's own split."""
-    split = b"" if dataset.test_rows is None else dataset.test_rows.tobytes()
-    return hashlib.sha256(dataset.fingerprint.encode() + split).hexdigest()[:16]
 
 
 def built_in_reference(name: str) -> str | None:
@@ -33,17 +28,6 @@ def built_in(name: str) -> Dataset | None:
     """The teaching set or benchmark of this name, if it opens without a download."""
     reference = built_in_reference(name)
     return None if reference is None or needs_download(reference) else library.open_dataset(reference)
-
-
-def reference_of(name: str, checksum: str) -> str | None:
-    """The listed dataset that holds this very data, whatever it is called here."""
-    for reference in dict.fromkeys([library.find(name), *library.imported()]):
-        if reference is None or needs_download(reference):
-            continue
-        with suppress(LegoError):  # a damaged dataset is not the one
-            if checksum_of(library.open_dataset(reference)) == checksum:
-                return reference
-    return None
 
 
 def origin(dataset: Dataset) -> tuple[str | None, dict[str, Any]]:
@@ -82,13 +66,13 @@ def load_checked(source: str | None, *, name: str, checksum: str, **options: Any
 
     If the source is missing or has changed, a copy serves: in the workspace, or in a run's folder.
     """
-    problem, copies = "It did not come from a file.", _copies(name, checksum)
+    problem, copies = "It did not come from a file.", _copies(checksum)
     if source is not None and needs_download(source) and (copy := next(copies, None)):
         return replace(copy, name=name)
     if source is not None:
         try:
             dataset = load(_holder(source), **options)
-            if checksum_of(dataset) == checksum:
+            if identity.matches(dataset, checksum):
                 return replace(dataset, name=name)
             problem = f"{source} does not hold the data that the report was written from."
         except LegoError as error:
@@ -115,14 +99,19 @@ def _holder(source: str) -> str:
     return source
 
 
-def _copies(name: str, checksum: str) -> Iterator[Dataset]:
-    if reference := reference_of(name, checksum):
-        yield library.open_dataset(reference)
+def _copies(checksum: str) -> Iterator[Dataset]:
+    """The datasets on this computer that hold the very data, whatever they are called."""
+    if len(checksum) == identity.DIGITS:
+        references = [library.reference_of(checksum)]
+    else:  # release 0.1's checksum is known only once a dataset is read
+        references = list(library.imported() | library.available())
     here = [Run(".")] if Path(MANIFEST).is_file() else []
-    for run in [*here, *catalogue.list_runs().values()]:
-        with suppress(LegoError, OSError):  # a run without this dataset, or an example
-            if checksum_of(run.dataset(name)) == checksum:
-                yield run.dataset(name)
+    runs = [run for run in [*here, *catalogue.list_runs().values()] if not run.is_example]
+    openers = [partial(library.open_dataset, r) for r in references if r and not needs_download(r)]
+    for opener in openers + [partial(run.dataset, name) for run in runs for name in run.datasets]:
+        with suppress(LegoError, OSError):  # a damaged dataset is not the one
+            if identity.matches(dataset := opener(), checksum):
+                yield dataset
 
 
 def runs_on(dataset: Dataset) -> dict[str, Run]:
@@ -140,10 +129,6 @@ def includes(run: Run, dataset: Dataset) -> bool:
 
 def other_own_data(run: Run, dataset: Dataset) -> list[str]:
     """The run's other datasets, but for the public ones: sharing the run would give these away."""
-    others = [name for name, info in run.datasets.items() if info.fingerprint != dataset.fingerprint]
-    public = {name: built_in(name) for name in others}
-    return [
-        name
-        for name, found in public.items()
-        if found is None or found.fingerprint != run.datasets[name].fingerprint
-    ]
+    built_in_references = library.available().keys() - library.imported().keys()
+    harmless = {dataset.fingerprint, *map(library.fingerprint_of, built_in_references)}
+    return [name for name, info in run.datasets.items() if info.fingerprint not in harmless]

@@ -1,6 +1,8 @@
-"""Names, lists and counts inside a sentence."""
+"""Names, lists, counts and numbers inside a sentence."""
 
 from collections.abc import Iterable, Sequence
+
+from lego_core.arrays.statistics import ALPHA
 
 
 def quoted(text: object) -> str:
@@ -23,3 +25,21 @@ def joined(parts: Iterable[str]) -> str:
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def mid_sentence(title: str) -> str:
+    return title[0].lower() + title[1:]
+
+
+def signed(change: float) -> str:
+    """With three decimals, or as many as it takes not to read as nothing."""
+    decimals = next((places for places in range(3, 7) if round(change, places)), None)
+    return f"{change:+.{decimals}f}".replace("-", "−") if decimals else "0.000"
+
+
+def p_text(p_value: float) -> str:
+    """Never rounded across the significance level."""
+    if p_value < 0.001:
+        return "p < 0.001"
+    digits = next(n for n in range(2, 18) if (float(f"{p_value:.{n}g}") < ALPHA) == (p_value < ALPHA))
+    return f"p = {p_value:.{digits}g}"

@@ -1,5 +1,6 @@
 import shutil
 import threading
+from dataclasses import replace
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 
@@ -36,7 +37,8 @@ def test_by_name_and_by_path(datasets, name):
         by_path = lego.load(f"{stem}-train.arff", test_file=f"{stem}-test.arff")
     else:
         by_path = lego.load(f"{stem}.arff")
-    assert by_path.fingerprint == dataset.fingerprint
+    assert replace(by_path, test_rows=dataset.test_rows).fingerprint == dataset.fingerprint
+    assert dataset.fingerprint == benchmarks.BENCHMARKS[name].fingerprint
 
 
 def test_meka_labels_come_first(datasets):

@@ -37,8 +37,8 @@ def test_the_first_stored_format_still_opens():
 def test_import_rename_and_remove():
     dataset = lego.load(SAMPLES / "excel-german.csv")
     reference = library.store(dataset)
-    library.rename(reference, "Commuting")
-    assert library.store(dataset) == reference
+    library.rename(reference, "Travel")
+    assert library.store(replace(dataset, name="Commuting")) == reference
     assert library.imported() == {reference: "Commuting"}
     opened = lego.load("commuting")
     assert_is_survey(opened)

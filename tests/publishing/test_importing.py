@@ -18,8 +18,9 @@ from lego_core.experiments.runner import execute
 from lego_core.mining import store
 from lego_core.mining.notes import Note, load_notes, update_note
 from lego_core.publishing import analysis_file
-from lego_core.publishing.importing import import_analysis, merged
-from lego_core.publishing.sources import checksum_of, load_checked, origin
+from lego_core.publishing.importing import import_analysis
+from lego_core.publishing.sources import load_checked, origin
+from lego_core.storage import workspace as files_on_disk
 from tests.experiments.small import answers
 from tests.publishing.material import MARKUP, SETTINGS, analyse, finished_run, load_survey
 
@@ -99,7 +100,7 @@ def test_the_users_own_work_survives(lecturer):
         assert bring(lecturer["file"]).address["data"] == reference
         assert load_notes(data)[best] == Note(True, f"My idea | Mine: {MARKUP}")
     assert load_notes(data)[own] == Note(True)
-    assert len(store.load(data, store.search_id(SETTINGS)).shuffled_bests) == 39
+    assert len(store.load(data, store.search_id(data, SETTINGS)).shuffled_bests) == 39
 
 
 NOTES = st.builds(Note, st.booleans(), st.lists(st.sampled_from(["a", "b", "ab", " | ", " "])).map("".join))
@@ -107,11 +108,11 @@ NOTES = st.builds(Note, st.booleans(), st.lists(st.sampled_from(["a", "b", "ab",
 
 @given(NOTES, NOTES)
 def test_merging_notes_loses_nothing_and_settles(mine, theirs):
-    note = merged(mine, theirs)
+    note = mine.merged(theirs)
     assert note.text.startswith(mine.text)
     assert all(part in note.text for part in theirs.text.split(" | "))
     assert note.starred == (mine.starred or theirs.starred)
-    assert merged(note, theirs) == note
+    assert note.merged(theirs) == note
 
 
 def test_a_built_in_dataset_is_recognised():
@@ -127,7 +128,7 @@ def test_a_benchmark_arrives_and_is_repeated_with_no_download(datasets, monkeypa
     monkeypatch.setattr(benchmarks, "_fetch", lambda *_: pytest.fail("tried to download"))
     copy = library.open_dataset(bring(content).address["data"])
     assert (copy.fingerprint, copy.credit, origin(copy)) == (data.fingerprint, data.credit, ("flags", {}))
-    assert load_checked("flags", name=copy.name, checksum=checksum_of(data)).fingerprint == data.fingerprint
+    assert load_checked("flags", name=copy.name, checksum=data.fingerprint).fingerprint == data.fingerprint
 
 
 def test_an_unfinished_run_can_be_resumed_and_does_not_block_the_finished_one(lecturer):
@@ -140,6 +141,7 @@ def test_an_unfinished_run_can_be_resumed_and_does_not_block_the_finished_one(le
 
 
 SEARCH, FOLD = "dataset-1/search-1", "run-1/dataset-1/fold-01"
+ON_OTHER_DATA = {"descriptions": [[["height", ">", 1, False]]], "quality": [1], "rows": [1], "edits": [1]}
 
 
 @pytest.mark.parametrize(
@@ -161,7 +163,7 @@ SEARCH, FOLD = "dataset-1/search-1", "run-1/dataset-1/fold-01"
         ({f"{SEARCH}/findings.json": {"rows": [1]}}, "damaged"),
         ({f"{SEARCH}/findings.json": None}, "damaged"),
         ({f"{SEARCH}/noise.json": {"shuffled_bests": ["a"]}}, "damaged"),
-        ({f"{SEARCH}/findings.json": {"descriptions": [[["height", ">", 1, False]]]}}, "no attribute"),
+        ({f"{SEARCH}/findings.json": ON_OTHER_DATA}, "no attribute"),
     ],
 )
 def test_a_bad_file_is_refused_before_anything_is_written(lecturer, tmp_path, changes, message):
@@ -222,7 +224,7 @@ def test_what_an_inner_archive_unpacks_to_counts(lecturer, monkeypatch):
 
 def test_a_disk_that_fills_at_any_late_write_leaves_the_workspace_as_it_was(lecturer, workspace, monkeypatch):
     update_note(lecturer["data"], lecturer["result"][0].description, text="My idea")
-    before, write = files(workspace), lego.workspace.write_atomically
+    before, write = files(workspace), files_on_disk.write_atomically
     with zipfile.ZipFile(io.BytesIO(lecturer["file"])) as archive:
         staged = sum(name.startswith("run-") for name in archive.namelist()) + 1  # and the measures' cache
 
@@ -231,7 +233,7 @@ def test_a_disk_that_fills_at_any_late_write_leaves_the_workspace_as_it_was(lect
             raise OSError("No space left on device")
         write(path, content)
 
-    monkeypatch.setattr(lego.workspace, "write_atomically", filling)
+    monkeypatch.setattr(files_on_disk, "write_atomically", filling)
     for writes in (3, *range(staged, staged + 7)):  # a search's three files, two notes, a dataset's two
         room = iter(range(writes))
         with pytest.raises(OSError, match="No space"):

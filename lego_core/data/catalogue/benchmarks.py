@@ -25,33 +25,69 @@ class Benchmark:
     title: str
     about: str
     credit: str
+    fingerprint: str  # so that a run or a model recognises it without a download
     parts: tuple[str, ...] = ("",)  # the endings of its ARFF files' names, in the published order of the rows
 
 
 BENCHMARKS = {
     "emotions": Benchmark(
-        "Emotions", "Music clips, labelled with their moods.", "Trohidis et al. 2008", _SPLIT
+        "Emotions",
+        "Music clips, labelled with their moods.",
+        "Trohidis et al. 2008",
+        "a27644c0dab5682df5364379ac23cec6",
+        _SPLIT,
     ),
     "scene": Benchmark(
-        "Scene", "Photographs, labelled with the scenery in them.", "Boutell et al. 2004", _SPLIT
+        "Scene",
+        "Photographs, labelled with the scenery in them.",
+        "Boutell et al. 2004",
+        "3f41e1477fc4cd242804f3ba2ec015c8",
+        _SPLIT,
     ),
     "yeast": Benchmark(
-        "Yeast", "Yeast genes, labelled with their functions.", "Elisseeff and Weston 2001", _SPLIT[::-1]
+        "Yeast",
+        "Yeast genes, labelled with their functions.",
+        "Elisseeff and Weston 2001",
+        "5d62c7c4bfeb6c1ab239459d9514dbc0",
+        _SPLIT[::-1],
     ),
     "flags": Benchmark(
-        "Flags", "Countries, labelled with the colours of their flags.", "Gonçalves et al. 2013"
+        "Flags",
+        "Countries, labelled with the colours of their flags.",
+        "Gonçalves et al. 2013",
+        "9fd26381d25738560451502f3f63e6cd",
     ),
     "foodtruck": Benchmark(
-        "Foodtruck", "Customers, labelled with the food they like.", "Rivolli et al. 2017"
+        "Foodtruck",
+        "Customers, labelled with the food they like.",
+        "Rivolli et al. 2017",
+        "f12b70dc15cbe14aa8792018b2de28d2",
     ),
-    "birds": Benchmark("Birds", "Recordings, labelled with the birds heard.", "Briggs et al. 2013", _SPLIT),
+    "birds": Benchmark(
+        "Birds",
+        "Recordings, labelled with the birds heard.",
+        "Briggs et al. 2013",
+        "46dc57935f7ab58bcf9d1962f80cef5c",
+        _SPLIT,
+    ),
     "medical": Benchmark(
-        "Medical", "Clinical reports, labelled with diagnosis codes.", "Pestian et al. 2007"
+        "Medical",
+        "Clinical reports, labelled with diagnosis codes.",
+        "Pestian et al. 2007",
+        "ea7d84c7c5dd4bd0d064c15d6e5cfc1f",
     ),
     "enron": Benchmark(
-        "Enron", "E-mails, labelled with topic, genre and tone.", "UC Berkeley Enron Email Analysis Project"
+        "Enron",
+        "E-mails, labelled with topic, genre and tone.",
+        "UC Berkeley Enron Email Analysis Project",
+        "6f44e0001beaf680f94575b3b19738c8",
     ),
-    "cal500": Benchmark("CAL500", "Songs, labelled with words that describe them.", "Turnbull et al. 2008"),
+    "cal500": Benchmark(
+        "CAL500",
+        "Songs, labelled with words that describe them.",
+        "Turnbull et al. 2008",
+        "25bd9edcf691fef8094e0a88c3dd5d1a",
+    ),
 }
 
 

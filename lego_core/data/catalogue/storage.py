@@ -1,95 +1,128 @@
 """A dataset as bytes: a zip of `dataset.json` and `columns.arrow`, exact and free of code (docs/data.md)."""
 
 import io
-import zipfile
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from pydantic import BaseModel
 
-from lego_core.data import limits
 from lego_core.data.dataset import Dataset
 from lego_core.data.frames import as_labels, kind_of
-from lego_core.data.readers.arff_header import categories
-from lego_core.data.readers.files import File, unpack
-from lego_core.errors import LegoError
-from lego_core.storage import workspace
+from lego_core.data.notices import Notice
+from lego_core.errors import DamagedError
+from lego_core.storage import archives, workspace
+from lego_core.storage.records import Fields, Record
 
-_FORMAT, _VERSION = "dataset", 1
+MAX_BYTES = 1_800_000_000  # unpacked: the most cells that are read, at eight bytes each, and some room
+_RECORD, _COLUMNS = "dataset.json", "columns.arrow"
+
+
+class _Column(BaseModel):
+    name: Any
+    values: list[Any] | None = None  # of a nominal column, whose array holds positions in them
+
+
+def _add_roles(fields: Fields) -> Fields:
+    return fields | {"adjust_only": None, "groups": None}
+
+
+class _DatasetRecord(Record):
+    FORMAT = "dataset"
+    MIGRATIONS = (_add_roles,)
+
+    name: str
+    # In the order of the arrays.
+    attributes: list[_Column]
+    labels: list[str]
+    has_test_rows: bool
+    adjust_only: list[_Column] | None
+    groups: _Column | None
+
+    notices: list[str | dict[str, Any]]
+    about: str
+    credit: str
+    generated: bool
+    set_aside: dict[str, str]
+    settings: dict[str, Any]
+
+
+_AS_THEY_ARE = ("name", "about", "credit", "generated", "set_aside", "settings")
 
 
 def to_bytes(dataset: Dataset) -> bytes:
-    attributes, arrays = [], []
-    for name, column in dataset.X.items():
-        entry: dict[str, Any] = {"name": name}
-        if kind_of(column) == "nominal":
-            nominal = pd.Categorical(column)
-            entry["values"], column = nominal.categories.tolist(), nominal.codes
-        attributes.append(entry)
-        arrays.append(pa.array(column))
+    arrays: list[pa.Array] = []
+
+    def add(column: pd.Series) -> _Column:
+        nominal = pd.Categorical(column) if kind_of(column) == "nominal" else None
+        arrays.append(pa.array(column if nominal is None else nominal.codes))
+        return _Column(name=column.name, values=None if nominal is None else nominal.categories.tolist())
+
+    attributes = [add(column) for _, column in dataset.X.items()]
     arrays += [pa.array(label) for label in dataset.Y.to_numpy(np.int8).T]
     if dataset.test_rows is not None:
         arrays.append(pa.array(dataset.test_rows))
-    record = {
-        "name": dataset.name,
-        "attributes": attributes,
-        "labels": list(dataset.Y.columns),
-        "has_test_rows": dataset.test_rows is not None,
-        "notices": dataset.notices,
-        "about": dataset.about,
-        "credit": dataset.credit,
-        "generated": dataset.generated,
-        "set_aside": dataset.set_aside,
-        "settings": dataset.settings,
-    }
-    table, columns, packed = pa.table(arrays, list(map(str, range(len(arrays))))), io.BytesIO(), io.BytesIO()
+    record = _DatasetRecord(
+        attributes=attributes,
+        labels=list(map(str, dataset.Y.columns)),
+        has_test_rows=dataset.test_rows is not None,
+        adjust_only=None if dataset.adjust_only is None else [add(c) for _, c in dataset.adjust_only.items()],
+        groups=None if dataset.groups is None else add(dataset.groups),
+        notices=[Notice.from_record(notice).to_record() for notice in dataset.notices],
+        **{name: getattr(dataset, name) for name in _AS_THEY_ARE},
+    )
+    table, columns = pa.table(arrays, list(map(str, range(len(arrays))))), io.BytesIO()
     with pa.ipc.new_file(columns, table.schema) as writer:
         writer.write_table(table)
-    parts = {
-        "dataset.json": workspace.encode_record(_FORMAT, _VERSION, record),
-        "columns.arrow": columns.getvalue(),
-    }
-    with zipfile.ZipFile(packed, "w") as archive:
-        for name, content in parts.items():
-            # A ZipInfo has a fixed date, so equal datasets give equal bytes.
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, 1)
-    return packed.getvalue()
+    return archives.pack([(_RECORD, record.to_bytes()), (_COLUMNS, columns.getvalue())], level=1)
 
 
 def from_bytes(content: bytes, source: str = "The stored dataset") -> Dataset:
-    parts = {file.name: file.content for file in unpack(File(source, content), limits.MAX_STORED_BYTES)}
-    record = workspace.decode_record(parts.get("dataset.json", b""), _FORMAT, _VERSION, source)
+    archive = archives.Archive(content, source, MAX_BYTES)
+    record = _DatasetRecord.from_bytes(archive.read(_RECORD), source)
     try:
-        table = pa.ipc.open_file(parts["columns.arrow"]).read_all()
+        table = pa.ipc.open_file(archive.read(_COLUMNS)).read_all()
         table.validate(full=True)
-        return _dataset(record, table)
-    except (KeyError, TypeError, ValueError, OSError, StopIteration, pa.ArrowException) as error:
-        raise LegoError(f"{source} is damaged. Import the data again.") from error
+        return _dataset(record, iter(table.columns))
+    except (LookupError, TypeError, ValueError, OSError, StopIteration, pa.ArrowException) as error:
+        raise DamagedError(f"{source} is damaged. Import the data again.") from error
 
 
-def _dataset(record: dict[str, Any], table: pa.Table) -> Dataset:
-    arrays, attributes = iter(table.columns), {}
-    for entry in record["attributes"]:
-        values, array = entry.get("values"), next(arrays)
-        if values is None:
-            attributes[entry["name"]] = (
-                array.to_pandas() if pa.types.is_timestamp(array.type) else array.to_numpy()
-            )
-        else:
-            is_text = all(isinstance(value, str) for value in values)
-            dtype = categories(tuple(values)) if is_text else pd.CategoricalDtype(values)
-            attributes[entry["name"]] = pd.Categorical.from_codes(array.to_numpy(), dtype=dtype)
-    labels = as_labels(pd.DataFrame({name: next(arrays).to_numpy() for name in record["labels"]}))
+def _dataset(record: _DatasetRecord, arrays: Iterator[pa.ChunkedArray]) -> Dataset:
+    dtypes: dict[str, pd.CategoricalDtype] = {}  # shared, since wide data has thousands of equal ones
+
+    def take(column: _Column) -> Any:
+        array = next(arrays)
+        if column.values is None:
+            return array.to_pandas() if pa.types.is_timestamp(array.type) else array.to_numpy()
+        if (key := repr(column.values)) not in dtypes:
+            is_text = all(isinstance(value, str) for value in column.values)
+            dtypes[key] = pd.CategoricalDtype(pd.Index(column.values, dtype="str" if is_text else None))
+        return pd.Categorical.from_codes(array.to_numpy(), dtype=dtypes[key])
+
+    def table(columns: list[_Column]) -> pd.DataFrame:
+        return pd.DataFrame({column.name: take(column) for column in columns})
+
     return Dataset(
-        str(record["name"]),
-        pd.DataFrame(attributes),
-        labels,
-        test_rows=next(arrays).to_numpy().astype(bool) if record["has_test_rows"] else None,
-        notices=tuple(record["notices"]),
-        about=str(record["about"]),
-        credit=str(record["credit"]),
-        generated=bool(record["generated"]),
-        set_aside=dict(record["set_aside"]),
-        settings=dict(record["settings"]),
+        X=table(record.attributes),
+        Y=as_labels(pd.DataFrame({name: next(arrays).to_numpy() for name in record.labels})),
+        test_rows=next(arrays).to_numpy().astype(bool) if record.has_test_rows else None,
+        adjust_only=None if record.adjust_only is None else table(record.adjust_only),
+        groups=record.groups and pd.Series(take(record.groups), name=record.groups.name),
+        notices=tuple(map(Notice.from_record, record.notices)),
+        **{name: getattr(record, name) for name in _AS_THEY_ARE},
     )
+
+
+def stored_fingerprint(path: Path) -> str:
+    """Of the dataset in a file, which is read only once."""
+    return _stored_fingerprint(path.resolve(), workspace.stamp(path))
+
+
+@lru_cache(maxsize=4096)
+def _stored_fingerprint(path: Path, _stamp: tuple) -> str:
+    return from_bytes(path.read_bytes(), str(path)).fingerprint

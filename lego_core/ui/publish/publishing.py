@@ -48,7 +48,7 @@ def _choose_search(dataset: Dataset | None, run: Run | None) -> str | None:
     searches = store.saved_searches(dataset)
     if run or not searches:
         settings = run.spec.mining if run else MiningSettings()
-        searches[store.search_id(settings)] = settings
+        searches[store.search_id(dataset, settings)] = settings
     labels = {
         search: f"{settings}{' (as in the experiment)' if run and settings == run.spec.mining else ''}"
         for search, settings in searches.items()
@@ -146,7 +146,7 @@ def _gather(
             data
             and found
             and found.shuffled_bests is not None
-            and not store.has_noise(data, store.search_id(found.settings))
+            and not store.has_noise(data, store.search_id(data, found.settings))
         ):
             store.save(data, found)
     return report

@@ -23,7 +23,7 @@ def _key(work: str, dataset: Dataset, search: str | None) -> str:
 
 def start_search(dataset: Dataset, settings: MiningSettings) -> None:
     """Make it this tab's search. One that was done before is only reopened, since it would give the same."""
-    search = store.search_id(settings)
+    search = store.search_id(dataset, settings)
     address.remember(search=search)
     if search not in store.saved_searches(dataset):
 
