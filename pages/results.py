@@ -4,7 +4,7 @@ from lego_core.ui.results import result_model, result_ranks, result_tabs
 from lego_core.ui.results.result_view import choose_view, show_abbreviations, show_verdict
 
 TABS = {
-    "Effect of the patterns": result_tabs.show_differences,
+    "Effect of the descriptions": result_tabs.show_differences,
     "Measures": result_tabs.show_measures,
     "Ranks": result_ranks.show_diagram,
     "Rank tables": result_ranks.show_tables,
@@ -14,7 +14,7 @@ TABS = {
 }
 
 st.title("Results", anchor=False)
-st.caption("Did the patterns (the mined descriptions) help, by how much, and is that more than noise?")
+st.caption("Did the descriptions (the mined descriptions) help, by how much, and is that more than noise?")
 
 view = choose_view()
 show_verdict(view)

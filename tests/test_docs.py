@@ -38,7 +38,7 @@ def test_the_examples_that_write_files(tmp_path, monkeypatch, capsys):
     assert run_examples("inspecting.md")["shallow"].attributes == ("depth (cm)",)
     run_examples("publishing.md")
     assert (tmp_path / "report.html").stat().st_size
-    assert "The patterns" in capsys.readouterr().out
+    assert "descriptions" in capsys.readouterr().out
 
 
 def test_links_between_the_pages_lead_somewhere():

@@ -13,6 +13,24 @@ _BAR_STEP, _NAME_STEP, _NOTE_LINE, _HEADROOM = 13, 26, 17, 62
 
 
 def critical_difference_diagram(ranking: Ranking) -> go.Figure:
+    """Draw the mean ranks, with a bar through each set that cannot be told apart.
+
+    Parameters
+    ----------
+    ranking : Ranking
+        From `rank_cases`. Under Wilcoxon–Holm a bar can pass a level that is not in its set, so each member
+        has a dot.
+
+    Returns
+    -------
+    plotly.graph_objects.Figure
+
+    Examples
+    --------
+    >>> import lego_core as lego
+    >>> cases = lego.make_cases(lego.open_run("example-thesis").measures(), "learner", ["micro_f1"])
+    >>> figure = critical_difference_diagram(lego.rank_cases(cases, "wilcoxon-holm"))
+    """
     levels, groups = len(ranking.mean_ranks), ranking.groups()
     left = (levels + 1) // 2
     first_name = _BAR_STEP * len(groups) + _NAME_STEP

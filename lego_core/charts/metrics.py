@@ -22,13 +22,14 @@ from lego_core.charts.style import (
 from lego_core.classifiers.registry import METHODS
 from lego_core.evaluation.cases import levels_of, spread
 from lego_core.evaluation.differences import OUTCOMES, Differences
-from lego_core.evaluation.measures import LABEL_MEASURES, MEASURES, Measure
+from lego_core.evaluation.measures import LABEL_MEASURES, Measure, measure_named
 from lego_core.evaluation.tables import fold_summary
 from lego_core.evaluation.wording import mid_sentence, row_titles, signed, sorted_by, title_of
 from lego_core.text.names import without_stem
 
 MOST_LABELS = 40
 _SETS = {
+    "": {"color": BLUE, "symbol": "circle"},
     "O": {"color": BLUE, "symbol": "circle"},
     "S": {"color": ORANGE, "symbol": "square"},
     "L": {"color": TEAL, "symbol": "diamond"},
@@ -48,16 +49,16 @@ def metric_chart(measures: pd.DataFrame, dataset: str, names: Sequence[str]) -> 
     summary = sorted_by(summary, ["method", "learner", "selector"])
     positions, rows = pd.factorize(pd.Series(row_titles(summary)))
     summary = summary.assign(position=positions, row=[as_text(title) for title in rows[positions]])
-    sets = levels_of(summary, "attributes")
+    sets = levels_of(summary, "attributes") or [""]  # scores from elsewhere may have none
     traces, axes = [], {}
     for panel, name in enumerate(names):
         suffix = str(panel + 1) if panel else ""
-        axes[f"xaxis{suffix}"] = _value_axis(MEASURES[name], "<br>") | {
+        axes[f"xaxis{suffix}"] = _value_axis(measure_named(name), "<br>") | {
             "domain": ((panel + 0.04) / len(names), (panel + 0.96) / len(names)),
             "anchor": "y",
             "nticks": 12 // len(names) + 3,
         }
-        if MEASURES[name].cost:
+        if measure_named(name).cost:
             means = summary.loc[summary["measure"] == name, "mean"]
             wide = means.max() > 50 * means.min() > 0
             axes[f"xaxis{suffix}"] |= {"type": "log", "dtick": 1} if wide else {"rangemode": "tozero"}
@@ -68,7 +69,7 @@ def metric_chart(measures: pd.DataFrame, dataset: str, names: Sequence[str]) -> 
                 _set_markers(attributes, sets, cells["mean"], cells["position"])
                 | {
                     "xaxis": f"x{suffix}",
-                    "showlegend": not panel,
+                    "showlegend": bool(attributes) and not panel,
                     "error_x": whiskers | {"width": 0, "thickness": 1.5, "color": _SETS[attributes]["color"]},
                     "customdata": cells[["row", "min", "max", "count"]].to_numpy(),
                     "hovertemplate": "%{customdata[0]}<br>mean %{x:.3f}, from %{customdata[1]:.3f} "
@@ -76,7 +77,7 @@ def metric_chart(measures: pd.DataFrame, dataset: str, names: Sequence[str]) -> 
                 }
             )
     folds = summary["count"].max()
-    title = f"{dataset}: " + (f"mean and range over {folds} folds" if folds > 1 else "one fold")
+    title = dataset + (f": mean and range over {folds} folds" if folds > 1 else "")
     if summary["count"].min() < folds > 1:
         title += ", or over those that have a value"
     figure = _row_chart(list(rows), 14 + 10 * len(sets), title, traces, **axes)
@@ -106,12 +107,18 @@ def label_chart(pooled: pd.DataFrame, name: str, title: str) -> go.Figure:
     return _row_chart(list(without_stem(labels[:MOST_LABELS]).values()), 32, title, traces, xaxis=axis)
 
 
-def difference_chart(differences: Differences, dataset: str | None = None) -> go.Figure:
-    """Each fold's change from O, and the mean with its outcome: by dataset, or by classifier on one."""
+def difference_chart(
+    differences: Differences, dataset: str | None = None, averaged: bool = False
+) -> go.Figure:
+    """Each fold's change from O, and the mean with its outcome.
+
+    By classifier on one `dataset`; else by dataset, for the best classifiers or `averaged` over all.
+    """
     if dataset is None:
-        table, rows = differences.datasets, list(differences.datasets["dataset"])
-        averaged = table["classifiers"].max() > 1
-        title = "With the patterns against without" + (", averaged over the classifiers" if averaged else "")
+        table = differences.datasets if averaged else differences.best
+        rows, title = list(table["dataset"]), "With the descriptions against without"
+        if table["classifiers"].max() > 1:
+            title += ", averaged over the classifiers" if averaged else ": the best classifier on each side"
     else:
         table = differences.classifiers[differences.classifiers["dataset"] == dataset]
         rows, title = row_titles(table), f"Each classifier on {dataset}"
@@ -139,10 +146,10 @@ def difference_chart(differences: Differences, dataset: str | None = None) -> go
                     "meta": outcome,
                 }
             )
-    measure = MEASURES[differences.measure]
+    measure = measure_named(differences.measure)
     axis = _value_axis(measure) | {
         "title": f"Change in {mid_sentence(measure.title)}, {differences.attributes} − O "
-        f"({'right' if measure.higher_is_better else 'left'} of zero, the patterns did better)",
+        f"({'right' if measure.higher_is_better else 'left'} of zero, the descriptions did better)",
         **{"zeroline": True, "zerolinecolor": GREY, "zerolinewidth": 1.5, "rangemode": "tozero"},
     }
     return _row_chart(rows, 30, title, traces, xaxis=axis)
@@ -181,7 +188,8 @@ def queries_chart(measures: pd.DataFrame, dataset: str, name: str) -> go.Figure 
             x=[None], y=[None], mode="markers", name=title_of("attributes", key), marker=marker
         )
     return figure.update_layout(
-        xaxis=_value_axis(MEASURES["queries"]) | {"rangemode": "tozero"}, yaxis=_value_axis(MEASURES[name])
+        xaxis=_value_axis(measure_named("queries")) | {"rangemode": "tozero"},
+        yaxis=_value_axis(measure_named(name)),
     )
 
 

@@ -1,7 +1,8 @@
 """From a run's measures to the cases on which the levels of one factor are compared.
 
 A measures table has the columns dataset, fold, attributes, selector, method, learner, measure and value.
-O has the selector "", and a method without a base learner has the learner "".
+O has the selector "", and a method without a base learner has the learner "". Folds are numbered from 1,
+on through all repeats; a table of repeated folds also has the column repeat.
 """
 
 from collections.abc import Collection
@@ -10,9 +11,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from lego_core.evaluation.measures import MEASURES
+from lego_core.evaluation.measures import THESIS_MEASURES, measure_named
 from lego_core.evaluation.significance import TIE_DECIMALS
-from lego_core.evaluation.wording import FACTORS, in_order, mid_sentence, title_of
+from lego_core.evaluation.wording import FACTORS, SETTINGS, in_order, mid_sentence, title_of
 from lego_core.text.phrases import counted, joined
 
 # Some levels of the first factor do without the second.
@@ -21,6 +22,23 @@ _OPTIONAL = {"attributes": "selector", "method": "learner"}
 
 def levels_of(measures: pd.DataFrame, factor: str) -> list[str]:
     return [level for level in in_order(factor, measures[factor].unique()) if level]
+
+
+def varied_settings(measures: pd.DataFrame) -> list[str]:
+    """The factors of a configuration that have something to compare."""
+    return [factor for factor in SETTINGS if len(levels_of(measures, factor)) > 1]
+
+
+def quality_measures(measures: pd.DataFrame) -> list[str]:
+    """Those that the table has. Costs count only in a table that has nothing else."""
+    names = levels_of(measures, "measure")
+    return [name for name in names if not measure_named(name).cost] or names
+
+
+def usual_measures(measures: pd.DataFrame) -> tuple[str, ...]:
+    """The thesis's five if the table has them, and else all that it has."""
+    names = quality_measures(measures)
+    return THESIS_MEASURES if set(THESIS_MEASURES) <= set(names) else tuple(names)
 
 
 def narrowed(measures: pd.DataFrame, **levels: Collection[str]) -> pd.DataFrame:
@@ -53,6 +71,7 @@ class Cases:
     factor: str
     losses: pd.DataFrame  # a row for each case, a column for each level; lower is better; NaN if incomplete
     pooled: bool = False  # whether the rows of a dataset are ranked as one case
+    folded: bool = True  # whether a loss is a mean over several folds
 
     def levels(self, factor: str) -> list[str]:
         return in_order(factor, self.losses.index.unique(factor))
@@ -84,12 +103,13 @@ class Cases:
                 varied[factor] = counted(len(levels), mid_sentence(FACTORS[factor]))
             elif levels:
                 fixed.append(f"{mid_sentence(FACTORS[factor])}: {title_of(factor, levels[0])}")
+        averaged = ["folds"] * self.folded
         if self.pooled:
             varied.pop("dataset", None)
-            each = f", one for each dataset, averaged over {joined([*varied.values(), 'folds'])}"
+            each, averaged = ", one for each dataset", [*varied.values(), *averaged]
         else:
             each = f" from {joined(varied.values())}" if varied else ""
-            each += ", averaged over folds"
+        each += f", averaged over {joined(averaged)}" if averaged else ""
         text = counted(len(self.complete()), "case") + each + (f" ({'; '.join(fixed)})." if fixed else ".")
         if missing := len(self.losses) - len(whole):
             text += f" Left out for a missing or undefined value: {counted(missing, 'combination')}."
@@ -97,9 +117,36 @@ class Cases:
 
 
 def make_cases(measures: pd.DataFrame, factor: str, names: Collection[str], pooled: bool = False) -> Cases:
-    """The cases under the measures `names`. Each averages the folds in which every level has a value."""
+    """Arrange a table of measures for ranking the levels of one factor.
+
+    Parameters
+    ----------
+    measures : DataFrame
+        From `Run.measures` or `read_scores`.
+    factor : {"attributes", "selector", "method", "learner"}
+        What is compared.
+    names : collection of str
+        The measures. A case is one dataset, measure and combination of the other factors, averaged over
+        the folds in which every level has a value.
+    pooled : bool
+        Make one case of each dataset, as a valid test needs.
+
+    Returns
+    -------
+    Cases
+        For `rank_cases`.
+
+    Examples
+    --------
+    >>> import lego_core as lego
+    >>> cases = make_cases(lego.open_run("example-thesis").measures(), "method", ["micro_f1"], pooled=True)
+    >>> cases.complete().shape
+    (3, 4)
+    """
     folds = side_by_side(measures[measures["measure"].isin(list(names))], factor)
     folds = folds.where(folds.notna().all(axis=1), axis=0)
     means = folds.groupby(level=folds.index.names[:-1]).mean()
-    signs = [-1 if MEASURES[name].higher_is_better else 1 for name in means.index.get_level_values("measure")]
-    return Cases(factor, means.mul(signs, axis=0).round(TIE_DECIMALS), pooled)
+    signs = [
+        -1 if measure_named(name).higher_is_better else 1 for name in means.index.get_level_values("measure")
+    ]
+    return Cases(factor, means.mul(signs, axis=0).round(TIE_DECIMALS), pooled, len(folds) > len(means))

@@ -1,14 +1,16 @@
 """Paired differences: the same fold, method and learner, with the descriptions and without."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from lego_core.arrays.statistics import ALPHA
 from lego_core.evaluation.cases import side_by_side
-from lego_core.evaluation.measures import MEASURES
-from lego_core.evaluation.significance import ALPHA, TIE_DECIMALS, corrected_t_test, holm
-from lego_core.evaluation.wording import sorted_by
+from lego_core.evaluation.measures import measure_named
+from lego_core.evaluation.significance import TIE_DECIMALS, corrected_t_test, holm
+from lego_core.evaluation.wording import row_titles, sorted_by
 
 _CLASSIFIER = ["method", "learner", "selector"]
 OUTCOMES = {
@@ -22,7 +24,7 @@ OUTCOMES = {
 
 @dataclass(frozen=True, eq=False)
 class Differences:
-    """Both tables have the columns before, after, change, changes (by fold), margin, p_value and outcome.
+    """The tables have the columns before, after, change, changes (by fold), margin, p_value and outcome.
 
     The p-values are Holm-corrected over their table's rows; the margin of the 95% interval is not.
     """
@@ -31,6 +33,7 @@ class Differences:
     attributes: str  # "L" or "S", set against "O"
     datasets: pd.DataFrame  # a row for each dataset, averaged over its `classifiers` count
     classifiers: pd.DataFrame  # a row for each dataset, method, learner and selector
+    best: pd.DataFrame  # a row for each dataset: the best of those classifiers `with_them` and `without`
     left_out: int  # pairs with a missing or undefined side, or missing for the other classifiers
 
 
@@ -43,14 +46,13 @@ def paired_differences(measures: pd.DataFrame, measure: str, attributes: str = "
     pairs = candidates.dropna().reset_index()
     if pairs.empty:
         return None
-    # In an unfinished run this is too few folds, which errs towards calling a change noise.
-    test_share = 1 / max(measures["fold"].max() - 1, 1)
-
-    by_dataset, by_classifier, used = [], [], 0
+    sign = 1 if measure_named(measure).higher_is_better else -1
+    by_dataset, by_classifier, best, used = [], [], [], 0
     for dataset in rows["dataset"].unique():
         grid = pairs[pairs["dataset"] == dataset]
         if grid.empty:
             continue
+        test_share = 1 / max(_folds_in_a_repeat(rows[rows["dataset"] == dataset]) - 1, 1)
         grid = grid.pivot(index=_CLASSIFIER, columns="fold", values=["before", "after"])
         before, after = grid["before"].to_numpy(), grid["after"].to_numpy()
         known = ~np.isnan(before)
@@ -61,13 +63,37 @@ def paired_differences(measures: pd.DataFrame, measure: str, attributes: str = "
         used += before[block].size
         averaged = _compare(before[block].mean(axis=0), after[block].mean(axis=0), test_share)
         by_dataset.append({"dataset": dataset, "classifiers": len(before[block]), **averaged})
+        old, new = ((sign * side[block].mean(axis=1)).argmax() for side in (before, after))
+        candidates_in_block = grid.index[block[0].ravel()].to_frame(index=False)
+        best.append(
+            {
+                "dataset": dataset,
+                "classifiers": len(before[block]),
+                "without": row_titles(candidates_in_block.assign(selector=""))[old],
+                "with_them": row_titles(candidates_in_block)[new],
+                **_compare(before[block][old], after[block][new], test_share),
+            }
+        )
     return Differences(
         measure,
         attributes,
         _judged(by_dataset, measure),
         sorted_by(_judged(by_classifier, measure), ["dataset", *_CLASSIFIER]),
+        _judged(best, measure),
         len(candidates) - used,
     )
+
+
+def is_negligible(before: Any, change: Any) -> Any:
+    """Whether a change vanishes at three decimals, and is small for the measure's size too."""
+    return abs(change) <= np.minimum(0.0005, 0.005 * abs(before))
+
+
+def _folds_in_a_repeat(measures: pd.DataFrame) -> int:
+    """In an unfinished run this is too few, which errs towards calling a change noise."""
+    if "repeat" in measures:
+        return int(measures.groupby("repeat")["fold"].nunique().max())
+    return int(measures["fold"].max())
 
 
 def _largest_block(known: np.ndarray) -> tuple[np.ndarray, ...]:
@@ -90,10 +116,9 @@ def _compare(before: np.ndarray, after: np.ndarray, test_share: float) -> dict[s
 def _judged(comparisons: list[dict[str, object]], measure: str) -> pd.DataFrame:
     table = pd.DataFrame(comparisons)
     p_values = holm(table["p_value"].to_numpy())
-    gained = (table["change"] > 0) == MEASURES[measure].higher_is_better
-    unchanged = [not changes.any() for changes in table["changes"]]
+    gained = (table["change"] > 0) == measure_named(measure).higher_is_better
     outcomes = np.select(
-        [unchanged, np.isnan(p_values), p_values >= ALPHA, gained],
+        [is_negligible(table["before"], table["change"]), np.isnan(p_values), p_values >= ALPHA, gained],
         ["same", "untested", "noise", "helped"],
         "hurt",
     )

@@ -3,8 +3,10 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from lego_core.errors import LegoError
+from lego_core.evaluation.scored import label_matrix
 
 SPLITS = {
     "stratified": "Stratified folds",
@@ -14,24 +16,103 @@ SPLITS = {
 
 
 def make_folds(
-    Y: Any, split: str = "stratified", folds: int = 10, seed: int = 0, test_rows: np.ndarray | None = None
+    Y: Any,
+    split: str = "stratified",
+    folds: int = 10,
+    seed: int = 0,
+    test_rows: np.ndarray | None = None,
+    *,
+    groups: Any = None,
+    repeats: int = 1,
 ) -> list[tuple[np.ndarray, np.ndarray]]:
-    """Ascending (training rows, test rows) for each fold. scikit-learn takes the list as `cv`.
+    """Divide the rows into folds for cross-validation.
 
-    The split "given" is one fold, which tests on the mask `test_rows`.
+    Parameters
+    ----------
+    Y : DataFrame, array or sparse matrix of shape (rows, labels)
+        Zeros and ones.
+    split : {"stratified", "random", "given"}
+        Spread each label evenly over the folds, shuffle the rows, or test once on `test_rows`.
+    folds : int
+        The number of folds in one repeat.
+    seed : int
+        The same seed gives the same folds.
+    test_rows : bool array of shape (rows,), optional
+        The test part of the split "given".
+    groups : array of shape (rows,), optional
+        Rows with the same value stay in one fold. A row without a value is a group of its own.
+    repeats : int
+        How often to divide the rows, each time anew.
+
+    Returns
+    -------
+    list of (array, array)
+        The ascending training rows and test rows of each fold, repeat by repeat. scikit-learn takes
+        the list as `cv`.
+
+    Examples
+    --------
+    >>> Y = [[1, 0], [0, 1], [1, 0], [0, 1]]
+    >>> sorted(test.tolist() for _, test in make_folds(Y, folds=2, groups=["ann", "ann", "bo", "bo"]))
+    [[0, 1], [2, 3]]
     """
-    labels = np.asarray(Y, dtype=bool)
+    labels = label_matrix(Y)
     if split not in SPLITS:
         raise LegoError(f"There is no split {split!r}. Choose {', '.join(SPLITS)}.")
+    group_of = None if groups is None else group_numbers(groups, len(labels))
     if split == "given":
-        if test_rows is None or test_rows.all() or not test_rows.any():
-            raise LegoError("This dataset has no train/test split of its own. Choose folds instead.")
-        return [(np.flatnonzero(~test_rows), np.flatnonzero(test_rows))]
-    if not 2 <= folds <= len(labels):
-        raise LegoError(f"The folds must number from 2 to the dataset's {len(labels):,} rows, not {folds}.")
-    rng = np.random.default_rng(seed)
-    fold_of = rng.permutation(len(labels)) % folds if split == "random" else _stratify(labels, folds, rng)
-    return [(np.flatnonzero(fold_of != fold), np.flatnonzero(fold_of == fold)) for fold in range(folds)]
+        return [_given_split(test_rows, group_of)]
+    units, noun = (len(labels), "rows") if group_of is None else (group_of.max() + 1, "groups")
+    if not 2 <= folds <= units:
+        raise LegoError(f"The folds must number from 2 to the dataset's {units:,} {noun}, not {folds}.")
+    if repeats < 1:
+        raise LegoError(f"The folds must be made at least once, not {repeats} times.")
+    rng, pairs = np.random.default_rng(seed), []
+    for _ in range(repeats):
+        if group_of is not None:
+            fold_of = _deal_groups(labels if split == "stratified" else labels[:, :0], group_of, folds, rng)
+        elif split == "random":
+            fold_of = rng.permutation(len(labels)) % folds
+        else:
+            fold_of = _stratify(labels, folds, rng)
+        pairs += [(np.flatnonzero(fold_of != k), np.flatnonzero(fold_of == k)) for k in range(folds)]
+    return pairs
+
+
+def group_numbers(groups: Any, rows: int) -> np.ndarray:
+    """Each row's group, from 0 in order of appearance. A row without one gets a group of its own."""
+    if np.shape(groups) != (rows,):
+        raise LegoError(f"The groups must be one value for each of the {rows:,} rows.")
+    numbers = pd.factorize(pd.Series(groups))[0]
+    return np.where(numbers < 0, numbers.max() + np.cumsum(numbers < 0), numbers)
+
+
+def _given_split(test_rows: np.ndarray | None, group_of: np.ndarray | None) -> tuple[np.ndarray, np.ndarray]:
+    if test_rows is None or test_rows.all() or not test_rows.any():
+        raise LegoError("This dataset has no train/test split of its own. Choose folds instead.")
+    if group_of is not None and (shared := len(np.intersect1d(group_of[test_rows], group_of[~test_rows]))):
+        raise LegoError(
+            f"Its own split has {shared:,} of the groups on both sides, which would flatter every "
+            "classifier. Choose folds instead: they keep each group together."
+        )
+    return np.flatnonzero(~test_rows), np.flatnonzero(test_rows)
+
+
+def _deal_groups(
+    labels: np.ndarray, group_of: np.ndarray, folds: int, rng: np.random.Generator
+) -> np.ndarray:
+    """Each group goes to the fold that has the least of what it brings: its rows, and each of its labels."""
+    counts = np.column_stack([np.bincount(group_of, column) for column in (np.ones(len(labels)), *labels.T)])
+    # Scaled as in a χ² statistic, and so that the rows weigh as much as all labels together.
+    counts[:, 0] *= max(labels.shape[1], 1)
+    counts /= np.sqrt(np.maximum(counts.sum(0), 1))
+    # Those that are hardest to balance go first; the lot varies the order, so that repeats differ.
+    order = np.argsort(-np.linalg.norm(counts, axis=1) * rng.uniform(0.5, 1, len(counts)))
+    held, fold_of = np.zeros((folds, counts.shape[1])), np.empty(len(counts), np.intp)
+    for group in order:
+        fold_of[group] = fold = (held @ counts[group]).argmin()
+        held[fold] += counts[group]
+    return fold_of[group_of]
 
 
 def _stratify(labels: np.ndarray, folds: int, rng: np.random.Generator) -> np.ndarray:

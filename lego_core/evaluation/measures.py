@@ -1,148 +1,170 @@
-"""The measures of one set of predictions. An undefined measure is NaN.
+"""The measures of one set of predictions, each one entry. An undefined measure is NaN.
 
-They equal scikit-learn's, but share their counts and ranks, because a run has thousands of cells.
+They equal scikit-learn's, but share their counts and ranks, because a run has thousands of fits.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from lego_core.errors import LegoError
+from lego_core.evaluation.scored import Scored, ratio
+
+# Ends the name of a measure from elsewhere for which lower is better, as in the tables of papers.
+LOWER_IS_BETTER = " ↓"
 
 
 @dataclass(frozen=True)
 class Measure:
     title: str
     help: str
+    compute: Callable[[Scored], Any] | None = None  # one value, or several whose defined ones are averaged
     higher_is_better: bool = True
     cost: bool = False  # recorded while running, not computed from the predictions
 
 
+def _loss(title: str, help: str, compute: Callable[[Scored], Any]) -> Measure:
+    return Measure(title, help, compute, higher_is_better=False)
+
+
+def _cost(title: str, help: str) -> Measure:
+    return Measure(title, help, higher_is_better=False, cost=True)
+
+
+def _micro_precision(scored: Scored) -> Any:
+    """Predicting nothing scores 0: were it undefined, that fold would drop out of every comparison."""
+    return ratio(scored.total.true_positives, scored.predicted.sum() or scored.total.support)
+
+
 MEASURES = {
-    "micro_f1": Measure("Micro F1", "The harmonic mean of micro precision and micro recall."),
-    "micro_precision": Measure("Micro precision", "The share of all predicted labels that are right."),
-    "micro_recall": Measure("Micro recall", "The share of all true labels that are predicted."),
-    "subset_accuracy": Measure("Subset accuracy", "The share of rows whose whole label set is right."),
-    "ranking_loss": Measure(
-        "Ranking loss", "How often a row's true label fails to outscore a false one.", higher_is_better=False
+    "micro_f1": Measure(
+        "Micro F1", "The harmonic mean of micro precision and micro recall.", lambda s: s.total.f1
+    ),
+    "micro_precision": Measure(
+        "Micro precision", "The share of all predicted labels that are right.", _micro_precision
+    ),
+    "micro_recall": Measure(
+        "Micro recall", "The share of all true labels that are predicted.", lambda s: s.total.recall
+    ),
+    "subset_accuracy": Measure(
+        "Subset accuracy",
+        "The share of rows whose whole label set is right.",
+        lambda s: s.by_row.accuracy == 1,
+    ),
+    "ranking_loss": _loss(
+        "Ranking loss",
+        "How often a row's true label fails to outscore a false one.",
+        lambda s: s.labels_ranked.ranking_loss,
     ),
     "average_precision": Measure(
-        "Average precision", "Of the labels ranked as high as a true label, the share that are true."
+        "Average precision",
+        "Of the labels ranked as high as a true label, the share that are true.",
+        lambda s: s.labels_ranked.average_precision,
     ),
-    "hamming_loss": Measure(
-        "Hamming loss", "The share of single label decisions that are wrong.", higher_is_better=False
+    "hamming_loss": _loss(
+        "Hamming loss",
+        "The share of single label decisions that are wrong.",
+        lambda s: s.truth != s.predicted,
     ),
-    "macro_f1": Measure("Macro F1", "The mean of the labels' F1, so that rare labels count in full."),
-    "example_f1": Measure("Example F1", "The mean of the rows' F1 between true and predicted labels."),
-    "one_error": Measure(
-        "One-error", "The share of rows whose top-ranked label is false.", higher_is_better=False
+    "macro_f1": Measure(
+        "Macro F1", "The mean of the labels' F1, so that rare labels count in full.", lambda s: s.by_label.f1
     ),
-    "coverage": Measure(
-        "Coverage", "How many top-ranked labels it takes to include every true one.", higher_is_better=False
+    "example_f1": Measure(
+        "Example F1",
+        "The mean of the rows' F1 between true and predicted labels.",
+        lambda s: np.nan_to_num(s.by_row.f1, nan=1),
     ),
-    "fit_seconds": Measure(
-        "Fit time (s)", "Seconds to train on one fold.", higher_is_better=False, cost=True
+    "one_error": _loss(
+        "One-error", "The share of rows whose top-ranked label is false.", lambda s: s.labels_ranked.one_error
     ),
-    "predict_seconds": Measure(
-        "Predict time (s)", "Seconds to predict one fold.", higher_is_better=False, cost=True
+    "coverage": _loss(
+        "Coverage",
+        "How many top-ranked labels it takes to include every true one.",
+        lambda s: s.labels_ranked.coverage,
     ),
-    "queries": Measure(
-        "Queries per row", "The models asked to predict one row.", higher_is_better=False, cost=True
+    "micro_auc": Measure(
+        "Micro AUC",
+        "How often a true label outscores a false one, over all rows and labels.",
+        lambda s: s.cells_ranked.auc,
     ),
+    "macro_auc": Measure(
+        "Macro AUC",
+        "How often a row with a label outscores a row without it, averaged over the labels.",
+        lambda s: s.rows_ranked.auc,
+    ),
+    "macro_average_precision": Measure(
+        "Macro average precision",
+        "The area under each label's precision-recall curve, averaged over the labels.",
+        lambda s: s.rows_ranked.average_precision,
+    ),
+    "fit_seconds": _cost("Fit time (s)", "Seconds to train on one fold."),
+    "predict_seconds": _cost("Predict time (s)", "Seconds to predict one fold."),
+    "queries": _cost("Queries per row", "The models asked to predict one row."),
+    "descriptions": _cost("Descriptions", "The descriptions that the classifier was given."),
 }
 QUALITY_MEASURES = tuple(name for name, measure in MEASURES.items() if not measure.cost)
 THESIS_MEASURES = ("micro_precision", "micro_recall", "subset_accuracy", "ranking_loss", "average_precision")
 LABEL_MEASURES = {
-    "f1": Measure("F1", "The harmonic mean of the label's precision and recall."),
-    "precision": Measure("Precision", "The share of rows predicted to have the label that do."),
-    "recall": Measure("Recall", "The share of rows with the label that are predicted to have it."),
-    "accuracy": Measure("Accuracy", "The share of rows on which the label is right."),
-    "auc": Measure("AUC", "How often a row with the label outscores a row without it."),
+    "f1": Measure("F1", "The harmonic mean of the label's precision and recall.", lambda s: s.by_label.f1),
+    "precision": Measure(
+        "Precision", "The share of rows predicted to have the label that do.", lambda s: s.by_label.precision
+    ),
+    "recall": Measure(
+        "Recall",
+        "The share of rows with the label that are predicted to have it.",
+        lambda s: s.by_label.recall,
+    ),
+    "accuracy": Measure(
+        "Accuracy", "The share of rows on which the label is right.", lambda s: s.by_label.accuracy
+    ),
+    "auc": Measure(
+        "AUC", "How often a row with the label outscores a row without it.", lambda s: s.rows_ranked.auc
+    ),
 }
 
 
+def measure_named(name: str) -> Measure:
+    """The entry of one of our measures, or one made for a measure from a table of scores."""
+    title = name.removesuffix(LOWER_IS_BETTER)
+    return MEASURES.get(name) or Measure(title, "As given in the file.", higher_is_better=title == name)
+
+
 def evaluate(Y: Any, predicted: Any, scores: Any) -> dict[str, float]:
-    """Every quality measure, from true labels, predicted labels and scores, each (rows, labels)."""
-    truth, said, scores = _checked(Y, predicted, scores)
-    hits = truth & said
-    label_f1 = _ratio(2 * hits.sum(0), truth.sum(0) + said.sum(0))
-    row_f1 = _ratio(2 * hits.sum(1), truth.sum(1) + said.sum(1))
-    values = {
-        "micro_f1": _ratio(2 * hits.sum(), truth.sum() + said.sum()),
-        # Predicting nothing scores 0: were it undefined, that fold would drop out of every comparison.
-        "micro_precision": _ratio(hits.sum(), said.sum() or truth.sum()),
-        "micro_recall": _ratio(hits.sum(), truth.sum()),
-        "subset_accuracy": (truth == said).all(1).mean(),
-        "hamming_loss": (truth != said).mean(),
-        "macro_f1": _mean(label_f1[~np.isnan(label_f1)]),
-        "example_f1": np.nan_to_num(row_f1, nan=1).mean(),
-        **_ranking_measures(truth, scores),
-    }
-    return {name: float(values[name]) for name in QUALITY_MEASURES}
+    """Compute every measure of quality for one set of predictions.
+
+    Parameters
+    ----------
+    Y, predicted : DataFrame, array or sparse matrix of shape (rows, labels)
+        The true and the predicted labels, as zeros and ones.
+    scores : array of shape (rows, labels)
+        Higher for labels that are more likely. Only their order counts.
+
+    Returns
+    -------
+    dict of str to float
+        By the names in docs/results.md. A measure that is undefined on these rows is NaN.
+
+    Examples
+    --------
+    >>> found = evaluate([[1, 0], [0, 1]], [[1, 0], [1, 1]], [[0.9, 0.2], [0.6, 0.7]])
+    >>> found["micro_f1"], found["macro_auc"]
+    (0.8, 1.0)
+    """
+    return quality_of(Scored(Y, predicted, scores))
 
 
-def evaluate_labels(Y: Any, predicted: Any, scores: Any) -> dict[str, np.ndarray]:
-    """An array (labels,) for each of `LABEL_MEASURES`, and for the counts that let folds be pooled."""
-    truth, said, scores = _checked(Y, predicted, scores)
-    support, claimed, hits = truth.sum(0), said.sum(0), (truth & said).sum(0)
-    mean_ranks = (_at_least(-scores.T) + len(truth) + 1 - _at_least(scores.T)).T / 2
-    wins = (mean_ranks * truth).sum(0) - support * (support + 1) / 2
-    return {
-        "f1": _ratio(2 * hits, support + claimed),
-        "precision": _ratio(hits, claimed),
-        "recall": _ratio(hits, support),
-        "accuracy": (truth == said).mean(0),
-        "auc": _ratio(wins, support * (len(truth) - support)),
-        "support": support.astype(float),
-        "predicted": claimed.astype(float),
-        "hits": hits.astype(float),
-    }
+def quality_of(scored: Scored) -> dict[str, float]:
+    return {name: _mean(m.compute(scored)) for name, m in MEASURES.items() if m.compute}
 
 
-def _ranking_measures(truth: np.ndarray, scores: np.ndarray) -> dict[str, float]:
-    """Ties count against the classifier. Rows with no label or every label have no order to get right."""
-    ordered = truth.any(1) & ~truth.all(1)
-    truth, scores = truth[ordered], scores[ordered]
-    true_count, labels = truth.sum(1), truth.shape[1]
-    rank = _at_least(scores)
-    rank_among_true = _at_least(np.where(truth, -rank, -labels - 1))
-    return {
-        "ranking_loss": _mean(
-            ((rank - rank_among_true) * truth).sum(1) / (true_count * (labels - true_count))
-        ),
-        "average_precision": _mean((rank_among_true / rank * truth).sum(1) / true_count),
-        "one_error": _mean(((rank == rank.min(1, keepdims=True)) & ~truth).any(1)),
-        "coverage": _mean((rank * truth).max(1)),
-    }
+def label_quality_of(scored: Scored) -> dict[str, np.ndarray]:
+    """An array (labels,) for each of `LABEL_MEASURES`, and for the support and each confusion count."""
+    values = {name: measure.compute(scored) for name, measure in LABEL_MEASURES.items() if measure.compute}
+    counts = {"support": scored.by_label.support, **scored.by_label._asdict()}
+    return values | {name: count.astype(float) for name, count in counts.items()}
 
 
-def _at_least(values: np.ndarray) -> np.ndarray:
-    """For each value, how many in its row are at least as large."""
-    order = np.argsort(values, axis=1)
-    ascending = np.take_along_axis(values, order, axis=1)
-    smaller = np.zeros(values.shape, dtype=np.int64)
-    smaller[:, 1:] = np.where(ascending[:, 1:] > ascending[:, :-1], np.arange(1, values.shape[1]), 0)
-    counts = np.empty_like(smaller)
-    np.put_along_axis(counts, order, values.shape[1] - np.maximum.accumulate(smaller, axis=1), axis=1)
-    return counts
-
-
-def _checked(Y: Any, predicted: Any, scores: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    truth, said, scores = np.asarray(Y, bool), np.asarray(predicted, bool), np.asarray(scores, float)
-    if truth.ndim != 2 or not truth.size or not truth.shape == said.shape == scores.shape:
-        raise LegoError(
-            "True labels, predicted labels and scores must be tables of one shape, with at least one row, "
-            f"not {truth.shape}, {said.shape} and {scores.shape}."
-        )
-    if np.isnan(scores).any():
-        raise LegoError("Some scores are missing (NaN), so the labels cannot be ranked.")
-    return truth, said, scores
-
-
-def _ratio(part: Any, whole: Any) -> np.ndarray:
-    return part / np.where(whole == 0, np.nan, whole)
-
-
-def _mean(values: np.ndarray) -> float:
-    return values.mean() if values.size else np.nan
+def _mean(values: Any) -> float:
+    defined = np.extract(~np.isnan(values), values)
+    return float(defined.mean()) if defined.size else np.nan

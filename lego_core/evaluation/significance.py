@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import stats
 
-ALPHA = 0.05
+from lego_core.arrays.statistics import ALPHA
+
 # Means of equal values may differ in their last bits. Rounded to this many decimals, they tie.
 TIE_DECIMALS = 12
 

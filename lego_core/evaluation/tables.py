@@ -7,10 +7,11 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from lego_core.evaluation.cases import Cases, levels_of, make_cases
+from lego_core.evaluation.cases import Cases, levels_of, make_cases, varied_settings
 from lego_core.evaluation.differences import OUTCOMES
 from lego_core.evaluation.measures import LABEL_MEASURES, THESIS_MEASURES
 from lego_core.evaluation.ranks import rank_cases
+from lego_core.evaluation.scored import Confusion
 from lego_core.evaluation.wording import FACTORS, SETTINGS, readable, sorted_by, title_of
 
 Strata = dict[str, Cases]
@@ -32,7 +33,26 @@ def fold_summary(measures: pd.DataFrame, names: Collection[str]) -> pd.DataFrame
 
 
 def measures_table(measures: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
-    """Each measure's mean and standard deviation over the folds, for each dataset and configuration."""
+    """Summarise each configuration on each dataset.
+
+    Parameters
+    ----------
+    measures : DataFrame
+        From `Run.measures` or `read_scores`.
+    names : sequence of str
+        The measures to show.
+
+    Returns
+    -------
+    DataFrame
+        Each measure's mean and standard deviation over the folds, under titles for readers.
+
+    Examples
+    --------
+    >>> import lego_core as lego
+    >>> list(measures_table(lego.open_run("example-thesis").measures(), ["micro_f1"]))[-3:]
+    ['Folds', 'Micro F1', 'Micro F1 SD']
+    """
     summary = fold_summary(measures, names)
     factors = ["dataset", "method", "learner", "selector", "attributes"]
     wide = summary.pivot(index=factors, columns="measure", values=["mean", "std", "count"])
@@ -44,21 +64,25 @@ def measures_table(measures: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame
 
 
 def differences_table(comparisons: pd.DataFrame) -> pd.DataFrame:
-    """One of the two tables of `Differences`, for readers."""
-    return readable(
-        comparisons[
-            [factor for factor in ("dataset", "method", "learner", "selector") if factor in comparisons]
-        ]
-    ).assign(
+    """One of the tables of `Differences`, for readers."""
+    names = {"without": "Best without", "with_them": "Best with"}
+    shown = [name for name in ("dataset", "method", "learner", "selector", *names) if name in comparisons]
+    return readable(comparisons[shown].rename(columns=names)).assign(
         **{
             "Folds": comparisons["changes"].map(len),
-            "Without patterns": comparisons["before"],
-            "With patterns": comparisons["after"],
+            "Without descriptions": comparisons["before"],
+            "With descriptions": comparisons["after"],
             "Change": comparisons["change"],
             "p (Holm)": comparisons["p_value"],
             "Outcome": comparisons["outcome"].map(OUTCOMES),
         }
     )
+
+
+def shared_folds(measures: pd.DataFrame) -> pd.DataFrame:
+    """The folds that every attribute set has finished, so that all are judged on the same rows."""
+    sets = measures.groupby("fold")["attributes"].transform("nunique")
+    return measures[sets == measures["attributes"].nunique()]
 
 
 def pooled_labels(label_measures: pd.DataFrame) -> pd.DataFrame:
@@ -69,17 +93,10 @@ def pooled_labels(label_measures: pd.DataFrame) -> pd.DataFrame:
     factors = ["label", *SETTINGS]
     folds = label_measures.pivot(index=[*factors, "fold"], columns="measure", values="value")
     groups = folds.groupby(level=factors)
-    counts = groups[["support", "predicted", "hits"]].sum()
-    pooled = (
-        groups[["accuracy", "auc"]]
-        .mean()
-        .assign(
-            support=counts["support"].astype(int),
-            precision=counts["hits"] / counts["predicted"],
-            recall=counts["hits"] / counts["support"],
-            f1=2 * counts["hits"] / (counts["support"] + counts["predicted"]),
-        )
-    )
+    pooled = groups[list(Confusion._fields)].sum().astype(int)
+    counts = Confusion(*(pooled[name] for name in Confusion._fields))
+    for name in ("support", *LABEL_MEASURES):
+        pooled[name] = getattr(counts, name) if hasattr(counts, name) else groups[name].mean()
     by_frequency = (
         pooled.reset_index().rename_axis(columns=None).sort_values("support", ascending=False, kind="stable")
     )
@@ -89,6 +106,7 @@ def pooled_labels(label_measures: pd.DataFrame) -> pd.DataFrame:
 def labels_table(pooled: pd.DataFrame) -> pd.DataFrame:
     titles = {"label": "Label", "attributes": FACTORS["attributes"], "support": "Rows"}
     titles |= {name: measure.title for name, measure in LABEL_MEASURES.items()}
+    titles |= dict(zip(Confusion._fields, ("TP", "FP", "FN", "TN"), strict=True))
     return readable(pooled[list(titles)]).rename(columns=titles)
 
 
@@ -99,28 +117,26 @@ def stratified(cases: Cases, factor: str, prefix: str = "") -> Strata:
     }
 
 
-def rank_table(strata: Sequence[tuple[str, Cases]], order: Sequence[str]) -> pd.DataFrame:
+def rank_table(
+    strata: Sequence[tuple[str, Cases]], order: Sequence[str], post_hoc: str = "nemenyi"
+) -> pd.DataFrame:
     """A row of mean ranks for each stratum, with >, = or < between neighbours in `order` (titles)."""
     rows = []
     for name, cases in strata:
         if cases.complete().empty:
             continue
-        ranking = rank_cases(cases)
+        ranking = rank_cases(cases, post_hoc)
         row: dict[str, object] = {"Over": name, order[0]: ranking.mean_ranks[order[0]]}
         for left, right in pairwise(order):
             row |= {f"{left} vs {right}": ranking.sign(left, right), right: ranking.mean_ranks[right]}
         p_value = ranking.p_value if ranking.cases > 1 else np.nan
         rows.append(row | {"CD": ranking.critical_difference, "Cases": ranking.cases, "p": p_value})
-    return pd.DataFrame(rows)
+    return pd.DataFrame(rows).dropna(axis=1, how="all")
 
 
 def thesis_tables(measures: pd.DataFrame, names: Collection[str] = THESIS_MEASURES) -> list[RankTable]:
     """Those of the four tables for which the run has something to compare."""
-    cases = {
-        factor: make_cases(measures, factor, names)
-        for factor in SETTINGS
-        if len(levels_of(measures, factor)) > 1
-    }
+    cases = {factor: make_cases(measures, factor, names) for factor in varied_settings(measures)}
     if "selector" in cases and "L" in cases["selector"].levels("attributes"):
         cases["selector"] = cases["selector"].where(attributes=["L"])
     cases = {factor: found for factor, found in cases.items() if not found.complete().empty}

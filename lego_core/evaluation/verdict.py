@@ -1,14 +1,17 @@
-"""The answer in a sentence: did the patterns help, by how much, and is that more than noise?"""
+"""The answer in a sentence: did the descriptions help, by how much, and is that more than noise?"""
 
 from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
 
-from lego_core.evaluation.differences import Differences, paired_differences
-from lego_core.evaluation.measures import MEASURES
-from lego_core.evaluation.significance import ALPHA, wilcoxon
-from lego_core.evaluation.wording import mid_sentence, p_text, signed, title_of
+from lego_core.arrays.statistics import ALPHA
+from lego_core.evaluation.cases import levels_of, make_cases, varied_settings
+from lego_core.evaluation.differences import Differences, is_negligible, paired_differences
+from lego_core.evaluation.measures import measure_named
+from lego_core.evaluation.ranks import rank_cases
+from lego_core.evaluation.significance import wilcoxon
+from lego_core.evaluation.wording import FACTORS, mid_sentence, p_text, signed, title_of
 from lego_core.text.phrases import counted, joined
 
 # With fewer datasets, Wilcoxon's test cannot reach the significance level even if all of them agree.
@@ -17,36 +20,99 @@ _ON_DATASETS = {
     "helped": "helped by more than noise on",
     "hurt": "hurt by more than noise on",
     "noise": "made no clear difference on",
-    "same": "changed nothing on",
+    "same": "made no change on",
     "untested": "cannot be told from noise on",
 }
 
 
 @dataclass(frozen=True, eq=False)
 class Verdict:
-    outcome: str  # helped, hurt, mixed, unclear (no change beyond noise) or unknown (nothing to test)
+    outcome: (
+        str  # helped, hurt, mixed, unclear (within noise), unknown (nothing to test) or ranked (no O or no L)
+    )
     sentence: str  # plain text, like the details
     details: tuple[str, ...] = ()
     differences: Differences | None = None
 
 
 def give_verdict(measures: pd.DataFrame, measure: str = "micro_f1", attributes: str | None = None) -> Verdict:
-    """Set `attributes` against O: by default L, or S in a run without L."""
+    """Say whether the descriptions helped: the best classifier with them against the best without.
+
+    Parameters
+    ----------
+    measures : DataFrame
+        From `Run.measures` or `read_scores`.
+    measure : str
+        The measure to judge by.
+    attributes : {"L", "S"}, optional
+        What is set against O: by default L, or S in a run without L.
+
+    Returns
+    -------
+    Verdict
+        Its `sentence`, further `details`, the `outcome`, and the `differences` behind them. Results without
+        both sides get the ranking of whatever else they compare.
+
+    Examples
+    --------
+    >>> import lego_core as lego
+    >>> give_verdict(lego.open_run("example-thesis").measures()).outcome
+    'unclear'
+    """
     present = set(measures["attributes"].unique())
     attributes = attributes or ("L" if "L" in present or "S" not in present else "S")
     differences = paired_differences(measures, measure, attributes)
+    searches = _empty_searches(measures)
+    if searches["all"].all() and not searches.empty:
+        sentence = (
+            f"The search found no description on {joined(searches.index)}, so there was nothing to add. "
+            "Widen the coverage range, or choose another quality measure."
+        )
+        return Verdict("unknown", sentence, (), differences)
     if differences is None:
-        reason = _why_not(measures, measure, attributes)
-        return Verdict("unknown", f"These results cannot say whether the patterns help: {reason}.")
-    several = len(differences.datasets) > 1
+        return _without_differences(measures, measure, attributes)
+    several = len(differences.best) > 1
     outcome, sentence, details = (_across_datasets if several else _on_one_dataset)(differences)
+    for dataset, empty, folds in searches.query("empty > 0")[["empty", "folds"]].itertuples():
+        sentence += f" On {dataset}, the search found no description in {empty} of {counted(folds, 'fold')}."
     details += _about_classifiers(differences)
     if differences.left_out:
         details.append(
-            f"The average leaves out {counted(differences.left_out, 'pair')} of results, "
+            f"This leaves out {counted(differences.left_out, 'pair')} of results, "
             "because a value is missing or undefined."
         )
     return Verdict(outcome, sentence, tuple(details), differences)
+
+
+def _empty_searches(measures: pd.DataFrame) -> pd.DataFrame:
+    """For each dataset: the folds that were mined, and those of them that gave no description."""
+    counts = measures[(measures["measure"] == "descriptions") & (measures["attributes"] != "O")]
+    is_empty = counts.groupby(["dataset", "fold"], sort=False)["value"].max() == 0
+    return is_empty.groupby(level="dataset", sort=False).agg(empty="sum", folds="size", all="all")
+
+
+def _without_differences(measures: pd.DataFrame, measure: str, attributes: str) -> Verdict:
+    reason = _why_not(measures, measure, attributes)
+    lacking = [f"These results cannot say whether the descriptions help: {reason}."]
+    if set(measures["attributes"].unique()) == {""}:  # scores from elsewhere, which never asked that
+        lacking = []
+    ranked = _ranking(measures, measure)
+    sentence, *details = [*ranked, *lacking] or ["There is nothing to rank: no dataset has every score."]
+    return Verdict("ranked" if ranked else "unknown", sentence, tuple(details))
+
+
+def _ranking(measures: pd.DataFrame, measure: str) -> list[str]:
+    """The methods, or else whatever is varied, ranked with one case for each dataset."""
+    varied = varied_settings(measures)
+    if not varied or measure not in levels_of(measures, "measure"):
+        return []
+    factor = "selector" if "selector" in varied else "method" if "method" in varied else varied[-1]
+    cases = make_cases(measures, factor, [measure], pooled=True)
+    if cases.complete().empty:
+        return []
+    ranking = rank_cases(cases)
+    by = f"{FACTORS[factor]}s by {mid_sentence(measure_named(measure).title)}"
+    return [f"{by} on {counted(ranking.cases, 'dataset')}: {ranking.finding()}", ranking.test_text()]
 
 
 def _why_not(measures: pd.DataFrame, measure: str, attributes: str) -> str:
@@ -58,24 +124,27 @@ def _why_not(measures: pd.DataFrame, measure: str, attributes: str) -> str:
     if attributes not in present:
         return "there are none with descriptions as attributes (L or S)"
     if measures.loc[measures["measure"] == measure, "value"].isna().all():
-        return f"{mid_sentence(MEASURES[measure].title)} is undefined on these data"
+        return f"{mid_sentence(measure_named(measure).title)} is undefined on these data"
     return "no fold has a result both with them and without"
 
 
 def _effect(differences: Differences, before: float, after: float, change: float) -> str:
-    measure = MEASURES[differences.measure]
+    """The change from the best classifier without descriptions to the best with them."""
+    measure = measure_named(differences.measure)
     name = mid_sentence(measure.title)
-    action = "adding them" if differences.attributes == "L" else "using them alone"
-    if not change:
-        return f"{action} left {name} at {before:.3f}"
+    places = next((n for n in range(3, 7) if round(before, n) != round(after, n)), 3)
     size = signed(change) + ("" if measure.higher_is_better else "; lower is better")
-    return (
-        f"{action} {'raised' if change > 0 else 'lowered'} {name} from {before:.3f} to {after:.3f} ({size})"
-    )
+    action = "adding them" if differences.attributes == "L" else "using them alone"
+    if differences.best["classifiers"].max() > 1:
+        name = f"the best classifier's {name}"
+    if is_negligible(before, change):
+        return f"{action} left {name} at {before:.3f}"
+    direction = "raised" if change > 0 else "lowered"
+    return f"{action} {direction} {name} from {before:.{places}f} to {after:.{places}f} ({size})"
 
 
 def _gained(differences: Differences, change: float) -> bool:
-    return change > 0 if MEASURES[differences.measure].higher_is_better else change < 0
+    return change > 0 if measure_named(differences.measure).higher_is_better else change < 0
 
 
 def _no_finding(differences: Differences, change: float) -> str:
@@ -83,45 +152,50 @@ def _no_finding(differences: Differences, change: float) -> str:
 
 
 def _on_one_dataset(differences: Differences) -> tuple[str, str, list[str]]:
-    row: Any = differences.datasets.iloc[0]
+    row: Any = differences.best.iloc[0]
     effect = _effect(differences, row.before, row.after, row.change)
-    if row.classifiers > 1:
-        effect += f" on average over {row.classifiers} classifiers"
+    tested = []
+    if row.margin > 0:
+        tested.append(
+            f"Corrected paired t-test over {len(row.changes)} folds; the change's 95% interval runs from "
+            f"{signed(row.change - row.margin)} to {signed(row.change + row.margin)}."
+        )
     if row.outcome == "same":
-        return "unclear", f"The patterns made no difference on {row.dataset}: {effect}.", []
+        return "unclear", f"The descriptions made no change on {row.dataset}: {effect}.", tested
     if row.outcome == "untested":
         reason = "a single fold" if len(row.changes) == 1 else "the very same change in every fold"
         return (
             "unknown",
-            f"On {row.dataset}, the patterns' effect is untested: {effect}, "
+            f"On {row.dataset}, the descriptions' effect is untested: {effect}, "
             f"but {reason} gives no measure of the noise.",
             [],
         )
-    test = (
-        f"Corrected paired t-test over {len(row.changes)} folds; the change's 95% interval runs from "
-        f"{signed(row.change - row.margin)} to {signed(row.change + row.margin)}."
-    )
     if row.outcome == "noise":
         outcome, finding, size = "unclear", _no_finding(differences, row.change), "within"
     else:
         outcome, finding, size = row.outcome, row.outcome, "more than"
-    return (
-        outcome,
-        f"The patterns {finding} on {row.dataset}: {effect}, which is {size} noise ({p_text(row.p_value)}).",
-        [test],
+    noise = f"which is {size} noise ({p_text(row.p_value)})"
+    return outcome, f"The descriptions {finding} on {row.dataset}: {effect}, {noise}.", tested
+
+
+def _by_outcome(table: pd.DataFrame) -> str:
+    named = table["dataset"] + [
+        f" ({signed(row.change)})" * (row.outcome != "same") for row in table.itertuples()
+    ]
+    return "; ".join(
+        f"{words} {joined(names)}"
+        for outcome, words in _ON_DATASETS.items()
+        if len(names := named[table["outcome"] == outcome])
     )
 
 
 def _across_datasets(differences: Differences) -> tuple[str, str, list[str]]:
-    table = differences.datasets
+    table = differences.best
     outcomes = set(table["outcome"])
     effect = _effect(differences, *table[["before", "after", "change"]].mean())
-    clauses = [
-        f"{words} {joined(f'{row.dataset} ({signed(row.change)})' for row in rows.itertuples())}"
-        for outcome, words in _ON_DATASETS.items()
-        if not (rows := table[table["outcome"] == outcome]).empty
-    ]
-    each = f"The patterns {'; '.join(clauses)}"
+    each = f"The descriptions {_by_outcome(table)}"
+    if table["classifiers"].max() > 1:
+        each = f"Best classifier with descriptions against best without: they {_by_outcome(table)}"
     details = []
     if table["p_value"].notna().any():
         details.append("Each dataset has a corrected paired t-test over its folds, with Holm's correction.")
@@ -132,31 +206,39 @@ def _across_datasets(differences: Differences) -> tuple[str, str, list[str]]:
         clear = outcomes & {"helped", "hurt"}
         otherwise = "unknown" if outcomes == {"untested"} else "unclear"
         details.append(f"It takes {ENOUGH_DATASETS} datasets to test whether a change holds in general.")
-        most = table["classifiers"].max()
-        averaged = f"{len(table)} datasets" + (" and their classifiers" if most > 1 else "")
         outcome = "mixed" if len(clear) == 2 else next(iter(clear), otherwise)
-        return outcome, f"{each}. Averaged over {averaged}, {effect}.", details
+        return outcome, f"{each}. Averaged over {len(table)} datasets, {effect}.", details
 
-    p_value, side = wilcoxon(table["change"].to_numpy())
+    changes = table["change"].where(table["outcome"] != "same", 0)
+    p_value, side = wilcoxon(changes.to_numpy())
     if p_value < ALPHA:
         outcome = finding = "helped" if _gained(differences, side) else "hurt"
     else:
         outcome, finding = "unclear", _no_finding(differences, side)
-    better = sum(_gained(differences, change) for change in table["change"])
+    results = "the best results" if table["classifiers"].max() > 1 else "results"
+    better = sum(_gained(differences, change) for change in changes)
     sentence = (
-        f"Across {len(table)} datasets the patterns {finding}: results were better on {better} and worse on "
-        f"{(table['change'] != 0).sum() - better}, which is {'more than' if p_value < ALPHA else 'within'} "
-        f"noise (Wilcoxon's test, {p_text(p_value)}). On average, {effect}."
+        f"Across {len(table)} datasets the descriptions {finding}: {results} were better on {better} "
+        f"and worse on {(changes != 0).sum() - better}, "
+        f"which is {'more than' if p_value < ALPHA else 'within'} noise "
+        f"(Wilcoxon's test, {p_text(p_value)}). On average, {effect}."
     )
     return outcome, sentence, [f"{each}.", *details]
 
 
 def _about_classifiers(differences: Differences) -> list[str]:
-    """An average can hide gains and losses, and a gain may only lift a weak classifier."""
+    """The best says nothing of the others, and descriptions may lift only the weak ones."""
     table = differences.classifiers
     if len(table) == len(differences.datasets):
         return []
     details = []
+    if len(differences.best) < ENOUGH_DATASETS:
+        bests = (
+            f"on {row.dataset}, {row.with_them} ({row.after:.3f}) against {row.without} ({row.before:.3f})"
+            for row in differences.best.itertuples()
+        )
+        details.append(f"The best with and without, both picked after the fact: {'; '.join(bests)}.")
+    details.append(f"Averaged over all classifiers, the descriptions {_by_outcome(differences.datasets)}.")
     if table["p_value"].notna().any():
         helped, hurt = ((table["outcome"] == outcome).sum() for outcome in ("helped", "hurt"))
         details.append(
@@ -168,7 +250,4 @@ def _about_classifiers(differences: Differences) -> list[str]:
             f"{signed(by_learner.iloc[i])} for {title_of('learner', by_learner.index[i])}" for i in (0, -1)
         )
         details.append(f"By learner, the mean change runs from {low} to {high}.")
-    scores = table.groupby("dataset", sort=False)[["before", "after"]]
-    best = scores.max() if MEASURES[differences.measure].higher_is_better else scores.min()
-    bests = joined(f"{after:.3f} against {before:.3f} on {name}" for name, before, after in best.itertuples())
-    return [*details, f"The best classifier with patterns, against the best without: {bests} (not tested)."]
+    return details

@@ -5,9 +5,9 @@ from typing import Any
 
 import pandas as pd
 
+from lego_core.arrays.statistics import ALPHA
 from lego_core.classifiers.registry import LEARNERS, METHODS
-from lego_core.evaluation.measures import MEASURES
-from lego_core.evaluation.significance import ALPHA
+from lego_core.evaluation.measures import MEASURES, measure_named
 from lego_core.selection import ATTRIBUTE_SETS, SELECTORS
 
 FACTORS = {
@@ -30,6 +30,8 @@ _TITLES: Mapping[str, Mapping[str, str]] = {
 
 
 def title_of(factor: str, level: str) -> str:
+    if factor == "measure":
+        return measure_named(level).title
     return _TITLES.get(factor, {}).get(level, level)
 
 

@@ -10,7 +10,8 @@ import pandas as pd
 import pyarrow as pa
 
 from lego_core import __version__
-from lego_core.evaluation.measures import MEASURES, evaluate, evaluate_labels
+from lego_core.evaluation.measures import MEASURES, label_quality_of, quality_of
+from lego_core.evaluation.scored import Scored
 from lego_core.experiments.spec import Configuration
 from lego_core.storage import workspace
 
@@ -82,17 +83,22 @@ def by_cell(run: "Run") -> pd.DataFrame:
 
 
 def _label_columns() -> list[str]:
-    return [f"label_{name}" for name in evaluate_labels([[1]], [[1]], [[1.0]])]
+    return [f"label_{name}" for name in label_quality_of(Scored([[1]], [[1]], [[1.0]]))]
 
 
 def _measure(run: "Run", cell: "Cell", truth: np.ndarray) -> dict[str, Any]:
     stored = run.predictions(cell)
-    judged = (truth, stored["predicted"], stored["scores"])
+    scored = Scored(truth, stored["predicted"], stored["scores"])
+    selector = cell.configuration.selector
+    mined = run.mined(cell.dataset, cell.fold) if selector else None
+    stored["descriptions"] = np.array(
+        len(mined["selected"][selector]) if mined else np.nan if selector else 0
+    )
     return {
         **dict(zip(KEYS, cell.key, strict=True)),
-        **evaluate(*judged),
+        **quality_of(scored),
         **{name: float(stored[name].mean()) for name, measure in MEASURES.items() if measure.cost},
-        **{f"label_{name}": values for name, values in evaluate_labels(*judged).items()},
+        **{f"label_{name}": values for name, values in label_quality_of(scored).items()},
     }
 
 

@@ -33,10 +33,8 @@ def test_the_difference_chart_marks_what_the_verdict_says():
     figure = difference_chart(verdict.differences)
     folds, *means = figure.data
     marked = {figure.layout.yaxis.ticktext[trace.y[0]]: trace.meta for trace in means}
-    assert marked == {"Reef": "helped", "Shore": "hurt", "Deep": "noise"} and len(folds.x) == 15
-    assert (
-        "helped by more than noise on Reef" in verdict.sentence and "difference on Deep" in verdict.sentence
-    )
+    assert marked == {"Reef": "helped", "Shore": "hurt", "Deep": "same"} and len(folds.x) == 15
+    assert "helped by more than noise on Reef" in verdict.sentence and "no change on Deep" in verdict.sentence
 
 
 def test_the_label_chart_says_when_it_shows_only_the_most_frequent():

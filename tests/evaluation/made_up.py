@@ -29,7 +29,7 @@ def measures_of(
     return table.assign(value=0.5 + jitter + [effect(cell) for cell in table.itertuples()])
 
 
-def ranking_of(losses, names=None, independent=True):
+def ranking_of(losses, names=None, independent=True, post_hoc="nemenyi"):
     """`losses` is (cases, levels); lower is better."""
     losses = np.asarray(losses, dtype=float)
     index = pd.MultiIndex.from_tuples(
@@ -37,4 +37,4 @@ def ranking_of(losses, names=None, independent=True):
         names=["dataset", "measure"],
     )
     names = names or list("ABCDEFGHIJKL"[: losses.shape[1]])
-    return rank_cases(Cases("method", pd.DataFrame(losses, index, names)))
+    return rank_cases(Cases("method", pd.DataFrame(losses, index, names)), post_hoc)

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import sparse
 
 from lego_core.errors import LegoError
 from lego_core.evaluation.folds import make_folds
@@ -54,3 +55,43 @@ def test_a_datasets_own_split_is_one_fold():
 def test_impossible_folds_are_refused(options, cause):
     with pytest.raises(LegoError, match=cause):
         make_folds(labels(0, 5), **options)
+
+
+def test_sparse_labels_give_the_same_folds():
+    Y = labels(0, 80)
+    assert held_out(sparse.csr_matrix(Y)) == held_out(sparse.csr_array(Y.astype(int))) == held_out(Y)
+
+
+@pytest.mark.parametrize("groups", [None, np.arange(90) // 3])
+@pytest.mark.parametrize("split", ["stratified", "random"])
+def test_each_repeat_tests_every_row_anew_and_the_first_is_the_unrepeated(split, groups):
+    Y = labels(0, 90)
+    tests = held_out(Y, split, 3, groups=groups, repeats=2)
+    assert tests[:3] == held_out(Y, split, 3, groups=groups) and sorted(tests[:3]) != sorted(tests[3:])
+    assert sorted(np.concatenate(tests[3:])) == list(range(90))
+
+
+@given(st.integers(0, 999), st.integers(2, 6), st.sampled_from(["stratified", "random"]))
+def test_a_group_is_never_on_both_sides(seed, folds, split):
+    groups = np.append(np.random.default_rng(seed).geometric(0.2, 50), np.arange(folds))
+    pairs = make_folds(labels(seed, len(groups)), split, folds, seed, groups=groups)
+    assert all(len(test) and not set(groups[train]) & set(groups[test]) for train, test in pairs)
+    assert sorted(np.concatenate([test for _, test in pairs])) == list(range(len(groups)))
+
+
+def test_grouped_folds_are_even_in_size_and_in_labels():
+    Y, groups = labels(0, 3000), np.random.default_rng(1).integers(0, 600, 3000)
+    tests = {split: held_out(Y, split, 5, groups=groups) for split in ("stratified", "random")}
+    spread = {split: np.ptp([Y[test].sum(0) for test in tests[split]], axis=0).sum() for split in tests}
+    assert spread["stratified"] < spread["random"] / 3
+    assert all(np.ptp(list(map(len, folds))) <= 15 for folds in tests.values())
+
+
+def test_rows_without_a_group_stand_alone_and_a_leaking_split_is_refused():
+    assert sorted(map(len, held_out(labels(0, 6), "random", 5, groups=["a", "a", *[None] * 4]))) == [
+        1
+    ] * 4 + [2]
+    with pytest.raises(LegoError, match="2 groups, not 3"):
+        make_folds(labels(0, 4), folds=3, groups=list("aabb"))
+    with pytest.raises(LegoError, match="1 of the groups on both sides"):
+        make_folds(labels(0, 4), "given", test_rows=np.arange(4) > 0, groups=list("aabb"))

@@ -1,11 +1,21 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import sparse
 from sklearn import metrics
 
 from lego_core.errors import LegoError
-from lego_core.evaluation.measures import QUALITY_MEASURES, evaluate, evaluate_labels
+from lego_core.evaluation.measures import (
+    LABEL_MEASURES,
+    MEASURES,
+    QUALITY_MEASURES,
+    evaluate,
+    label_quality_of,
+)
+from lego_core.evaluation.scored import Confusion, Scored
 
 
 def predictions(seed, rows=25, labels=5):
@@ -22,7 +32,7 @@ def predictions(seed, rows=25, labels=5):
 @given(st.integers(0, 10_000))
 def test_measures_equal_scikit_learns(seed):
     truth, said, scores = predictions(seed)
-    ranked = truth.any(1) & ~truth.all(1)
+    ranked, occurs = truth.any(1) & ~truth.all(1), truth.any(0)
     top_is_false = [not t[s == s.max()].all() for t, s in zip(truth[ranked], scores[ranked], strict=True)]
     assert evaluate(truth, said, scores) == pytest.approx(
         {
@@ -37,6 +47,9 @@ def test_measures_equal_scikit_learns(seed):
             "average_precision": metrics.label_ranking_average_precision_score(truth[ranked], scores[ranked]),
             "coverage": metrics.coverage_error(truth[ranked], scores[ranked]),
             "one_error": np.mean(top_is_false),
+            "micro_auc": metrics.roc_auc_score(truth, scores, average="micro"),
+            "macro_auc": metrics.roc_auc_score(truth[:, occurs], scores[:, occurs]),
+            "macro_average_precision": metrics.average_precision_score(truth[:, occurs], scores[:, occurs]),
         }
     )
 
@@ -44,7 +57,7 @@ def test_measures_equal_scikit_learns(seed):
 @pytest.mark.parametrize("seed", range(6))
 def test_label_measures_equal_scikit_learns(seed):
     truth, said, scores = predictions(seed)
-    found = evaluate_labels(truth, said, scores)
+    found = label_quality_of(Scored(truth, said, scores))
     expected = metrics.precision_recall_fscore_support(truth, said, zero_division=np.nan)
     for name, values in zip(("precision", "recall", "f1", "support"), expected, strict=True):
         np.testing.assert_allclose(found[name], values)
@@ -52,6 +65,28 @@ def test_label_measures_equal_scikit_learns(seed):
         found["auc"][1:], metrics.roc_auc_score(truth[:, 1:], scores[:, 1:], average=None)
     )
     assert np.isnan(found["auc"][0]) == (not truth[:, 0].any())
+    matrices = metrics.multilabel_confusion_matrix(truth, said).reshape(-1, 4)  # TN, FP, FN, TP
+    np.testing.assert_array_equal([found[name] for name in Confusion._fields], matrices.T[[3, 1, 2, 0]])
+
+
+@pytest.mark.parametrize(("name", "measure"), [*MEASURES.items(), *LABEL_MEASURES.items()])
+def test_every_entry_describes_itself_and_knows_which_way_is_better(name, measure):
+    assert measure.title and measure.help.endswith(".") and measure.cost == (measure.compute is None)
+    assert f"`{name}`" in (Path(__file__).parents[2] / "docs/results.md").read_text("utf-8")
+    if measure.compute:
+        truth, said, scores = predictions(0)
+        perfect, poor = (
+            np.nanmean(measure.compute(Scored(truth, *p))) for p in [(truth, truth), (said, scores)]
+        )
+        assert perfect != poor and (perfect > poor) == measure.higher_is_better
+        shuffled = Scored(truth[::-1, ::-1], said[::-1, ::-1], 3 * scores[::-1, ::-1] + 1)
+        assert np.nanmean(measure.compute(shuffled)) == pytest.approx(poor)
+
+
+@pytest.mark.parametrize("kind", [sparse.csr_matrix, sparse.coo_array])
+def test_sparse_labels_score_as_dense_ones(kind):
+    tables = predictions(0)
+    assert evaluate(*map(kind, tables)) == evaluate(*tables)
 
 
 @pytest.mark.filterwarnings("error")

@@ -33,6 +33,24 @@ def test_p_values_equal_scipys_and_scikit_posthocs(seed):
         assert (told_apart == "Yes") == (p_value < 0.05)
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_wilcoxon_holm_equals_scikit_posthocs_and_its_bars_agree(seed):
+    losses = np.random.default_rng(seed).normal(np.arange(5) / 3, [0.1, 2, 0.1, 1, 0.2], (20, 5))
+    ranking = ranking_of(losses, post_hoc="wilcoxon-holm")
+    expected = scikit_posthocs.posthoc_wilcoxon(losses.T.tolist(), p_adjust="holm").to_numpy()
+    for first, second, _, p_value, told_apart in ranking.pairs().to_numpy():
+        assert p_value == pytest.approx(expected["ABCDE".index(first), "ABCDE".index(second)])
+        share_a_bar = any({first, second} <= set(group) for group in ranking.groups())
+        assert (told_apart == "Yes") == (p_value < 0.05) == (not share_a_bar)
+    assert "Holm" in ranking.test_text() and "CD" not in ranking.table()
+
+
+def test_the_diagrams_table_has_the_mean_ranks_and_the_critical_difference():
+    table = ranking_of([[2, 1, 3]] * 60).table()
+    assert table[["Compared", "Mean rank"]].to_numpy().tolist() == [["B", 1], ["A", 2], ["C", 3]]
+    assert table["CD"].round(3).tolist() == [0.428] * 3
+
+
 def test_two_levels_get_wilcoxons_test():
     losses = np.random.default_rng(0).normal([0.9, 0], 1, (20, 2))
     ranking = ranking_of(losses)
@@ -44,7 +62,7 @@ def test_wilcoxon_may_favour_the_worse_mean_rank_and_says_why():
     gaps = np.concatenate([np.arange(1, 32) / 1000, -np.arange(1, 30)])
     ranking = ranking_of(np.column_stack([np.zeros(60), gaps]))
     assert list(ranking.mean_ranks) == ["A", "B"] and ranking.sign("A", "B") == "<"
-    assert "B is significantly better than A. It wins fewer cases, but by more" in ranking.finding()
+    assert "B is significantly better than A. The test weighs the size of each win" in ranking.finding()
 
 
 def test_dependent_cases_never_claim_significance():

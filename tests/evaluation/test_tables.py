@@ -3,8 +3,15 @@ import pandas as pd
 import pytest
 from sklearn.metrics import f1_score
 
-from lego_core.evaluation.measures import THESIS_MEASURES, evaluate_labels
-from lego_core.evaluation.tables import labels_table, measures_table, pooled_labels, thesis_tables
+from lego_core.evaluation.measures import THESIS_MEASURES, label_quality_of
+from lego_core.evaluation.scored import Scored
+from lego_core.evaluation.tables import (
+    labels_table,
+    measures_table,
+    pooled_labels,
+    shared_folds,
+    thesis_tables,
+)
 from lego_core.evaluation.wording import title_of
 from tests.evaluation.made_up import measures_of
 
@@ -40,10 +47,16 @@ def test_labels_are_pooled_as_if_all_folds_were_one():
     rows = [
         (fold, "O", "", "br", "tree", label, name, value)
         for fold in range(8)
-        for name, values in evaluate_labels(truth[fold::8], said[fold::8], said[fold::8]).items()
+        for name, values in label_quality_of(Scored(truth[fold::8], said[fold::8], said[fold::8])).items()
         for label, value in zip("abc", values, strict=True)
     ]
     columns = ["fold", "attributes", "selector", "method", "learner", "label", "measure", "value"]
     table = labels_table(pooled_labels(pd.DataFrame(rows, columns=columns)))
     assert table["Label"].tolist() == ["b", "c", "a"]
     np.testing.assert_allclose(table["F1"], f1_score(truth, said, average=None)[[1, 2, 0]])
+    assert table["FP"].tolist() == (said & ~truth).sum(0)[[1, 2, 0]].tolist()
+
+
+def test_attribute_sets_are_compared_on_the_folds_that_all_have_finished():
+    unfinished = measures_of(sets="OL").query("attributes == 'O' or fold in (1, 3)")
+    assert shared_folds(unfinished).groupby("attributes")["fold"].agg(list).tolist() == [[1, 3], [1, 3]]

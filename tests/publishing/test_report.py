@@ -70,7 +70,11 @@ def test_the_script_in_the_page_prints_the_numbers_in_the_page(tmp_path):
     )
 
     text, lines = text_of(page).replace("−", "-"), printed.replace("−", "-").splitlines()
-    sentences = [line for line in lines if "from noise" in line or line.startswith("The patterns")]
+    sentences = [
+        line
+        for line in lines
+        if "from noise" in line or line.startswith(("The descriptions", "Best classifier"))
+    ]
     assert len(sentences) == 2
     assert all(sentence in text for sentence in sentences)
     for index in result.findings[:2]:

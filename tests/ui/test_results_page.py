@@ -12,7 +12,7 @@ from lego_core.experiments.spec import ExperimentSpec
 from lego_core.experiments.store import Run
 from tests.experiments.small import ROOT, small_dataset
 
-TABS = ["Effect of the patterns", "Measures", "Ranks", "Rank tables", "Labels", "Cost", "Make a model"]
+TABS = ["Effect of the descriptions", "Measures", "Ranks", "Rank tables", "Labels", "Cost", "Make a model"]
 SPEC = ExperimentSpec(MiningSettings(width=2, bins=3), learners=("tree",), folds=3)
 DATA = small_dataset()
 

@@ -52,10 +52,10 @@ def show_differences(view: View) -> None:
     if attributes == "S":
         st.text(verdict.sentence)
     if (differences := verdict.differences) is None:
-        st.info("This takes results on one fold both with the patterns (L or S) and without (O).")
+        st.info("This takes results on one fold both with the descriptions (L or S) and without (O).")
         return
     st.caption(
-        "Each grey dot is one fold: the same classifier and test rows, with the patterns and without. "
+        "Each grey dot is one fold: the same classifier and test rows, with the descriptions and without. "
         "A mean counts as helped or hurt only if the corrected t-test says so."
     )
     show_chart(difference_chart(differences), "change-by-dataset", alt="The change on each dataset")
@@ -74,7 +74,7 @@ def show_measures(view: View) -> None:
     with st.container(horizontal=True):
         dataset, names = view.choose("dataset"), choose_measures()
     st.caption(
-        "O learns from the original attributes, S from the mined descriptions (the patterns) alone, "
+        "O learns from the original attributes, S from the mined descriptions (the descriptions) alone, "
         "and L from both."
     )
     # More panels than this in a row leave no room for their axes.

@@ -26,6 +26,7 @@ _ICONS = {
     "hurt": ":orange[:material/trending_down:]",
     "mixed": ":violet[:material/swap_vert:]",
     "unclear": ":gray[:material/trending_flat:]",
+    "ranked": ":gray[:material/leaderboard:]",
     "unknown": ":gray[:material/help:]",
 }
 
