@@ -1,44 +1,35 @@
 """Network drawings with what a lesson points at."""
 
 from collections.abc import Mapping
+from itertools import combinations
 
 import plotly.graph_objects as go
 
-from lego_core.charts.networks import network_figure
+from lego_core.charts.drawing import Drawing, Stroke
+from lego_core.charts.layout import Size
+from lego_core.charts.networks import SIGNS, draw_links
 from lego_core.charts.style import VIOLET
 from lego_core.networks.network import Network
 
 VIEWS = ("Arcs", "Skeleton", "Moral graph")
 
 
-def _places(figure: go.Figure, network: Network) -> dict[str, tuple[float, float]]:
-    """A drawing anchors each label's name at its node."""
-    names = figure.layout.annotations
-    return {label: (name.x, name.y) for label, name in zip(network.labels, names, strict=True)}
-
-
-def ringed_figure(network: Network, rings: Mapping[str, str]) -> go.Figure:
+def ringed_figure(network: Network, rings: Mapping[str, str], *, size: Size, type_size: int) -> go.Figure:
     """`rings` gives a colour for each label to circle."""
-    figure = network_figure(network)
-    places = _places(figure, network)
+    drawing = Drawing([network], network.skeleton, size, key=SIGNS, type_size=type_size)
+    draw_links(drawing, 0, sorted(network.skeleton), network.arrows)
     for label, colour in rings.items():
-        x, y = places[label]
-        ring = {"symbol": "circle-open", "size": 22, "color": colour, "line": {"width": 4}}
-        figure.add_scatter(x=[x], y=[y], mode="markers", marker=ring, showlegend=False, hoverinfo="skip")
-    return figure
+        drawing.ring(0, label, colour)
+    return drawing.figure()
 
 
-def structure_figure(network: Network, layout: Network, view: str) -> go.Figure:
-    """The network's own arcs, its skeleton, or its moral graph with the added links dotted."""
-    figure = network_figure(network, layout, arcs=True)
-    if view != "Arcs":
-        figure.data = [trace for trace in figure.data if trace.marker.symbol != "arrow"]
-    if view != "Skeleton":
-        places = _places(figure, network)
-        for pair in network.v_structures:
-            x, y = zip(*(places[label] for label in pair), strict=True)
-            line = {"color": VIOLET, "dash": "dot", "width": 3 if view == "Moral graph" else 1.5}
-            figure.add_scatter(
-                x=x, y=y, mode="lines", line=line, showlegend=False, hoverinfo="skip", zorder=-1
-            )
-    return figure
+def structure_figure(networks: Mapping[str, Network], view: str, *, size: Size, type_size: int) -> go.Figure:
+    """Each network's own arcs, its skeleton, or its moral graph with the added links dotted."""
+    shown, titles = list(networks.values()), [f"<b>{title}</b>" for title in networks]
+    # Room for every link that there could be, so that a new arc moves nothing.
+    drawing = Drawing(shown, combinations(shown[0].labels, 2), size, titles=titles, type_size=type_size)
+    for panel, network in enumerate(shown):
+        draw_links(drawing, panel, sorted(network.skeleton), network.edges if view == "Arcs" else ())
+        for pair in network.v_structures if view != "Skeleton" else ():
+            drawing.link(panel, pair, Stroke(VIOLET, 3 if view == "Moral graph" else 1.5, "dot"))
+    return drawing.figure()

@@ -1,251 +1,159 @@
-"""Networks on a circle. The global network fixes each label's place, so that drawings can be compared.
-
-A clickable point carries `customdata`: [i, i] for the i-th label, and [i, j] for a link.
-"""
+"""Drawings of networks: one, two side by side, or how often its links return."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
-from typing import Any
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
-import networkx as nx
-import numpy as np
 import plotly.graph_objects as go
 
-from lego_core.charts.style import BLUE, FAINT, GREY, ORANGE, TEAL, VIOLET, as_text, new_figure, shorten
+from lego_core.charts.drawing import APART, PICKED, TOGETHER, Drawing, Stroke, signed
+from lego_core.charts.layout import Size
+from lego_core.charts.style import BLUE, GREY, ROSE, as_text, shorten, times
 from lego_core.networks.comparison import Comparison
 from lego_core.networks.network import Network, Pair
-from lego_core.text.names import without_stem
 
 READING = (
-    "A line joins two labels that depend on each other directly. It is an arrow only where the data fixes "
-    "its direction, and even then it does not show a cause. A hollow label is constant on these rows."
+    "A line joins two labels that depend on each other directly: solid where they go together, dashed where "
+    "they avoid each other, and wider the more they do. It is an arrow only where the data fixes its "
+    "direction, and even then it does not show a cause. A larger dot is a commoner label; a hollow one is "
+    "constant on these rows."
 )
-_CROWDED = 20  # beyond this many labels, their names point outwards
-_BUSY_OVERLAY = 30  # beyond this many edits, v-structures show only when asked for in the legend
-_CLICK_SPACING = 0.28  # of the circle's radius
-_STILL_OPAQUE = {"marker": {"opacity": 1}}
+ONE, TWO = (640, 420), (1000, 420)  # the size of a figure of one panel, and of two
+SIGNS = {"go together": TOGETHER, "avoid each other": APART}
+EDITS = {
+    "lost link": Stroke(ROSE, 1.5, "2px,3px", symbol="x"),
+    "gained link": Stroke(BLUE, 0, symbol="cross"),
+    "lost v-structure": Stroke(ROSE, 1.5, "2px,3px", symbol="triangle-down"),
+    "gained v-structure": Stroke(BLUE, 1.5, "2px,3px", symbol="triangle-up"),
+}
+_MOST_V_STRUCTURES = 15  # more would bury the links; they show once the drawing is narrowed
+_MOST_TAGS = 12
 
 
-@lru_cache(maxsize=32)
-def _angles(network: Network) -> dict[str, float]:
-    """Places on the circle that keep linked labels close together."""
-    from scipy.optimize import quadratic_assignment
-
-    m = len(network.labels)
-    links = nx.to_numpy_array(network.to_networkx().to_undirected())
-    steps = np.abs(np.arange(m) - np.arange(m)[:, None])
-    options = {"P0": "randomized", "rng": np.random.default_rng(0)}
-    tries = [quadratic_assignment(links, np.minimum(steps, m - steps), options=options) for _ in range(12)]
-    places = min(tries, key=lambda found: found.fun).col_ind
-    return dict(zip(network.labels, np.pi / 2 - 2 * np.pi * places / m, strict=True))
+def among(pairs: Iterable[Pair], labels: Collection[str] | None) -> list[Pair]:
+    return sorted(pair for pair in pairs if labels is None or (pair[0] in labels and pair[1] in labels))
 
 
-def _touching(pairs: Iterable[Pair], focus: str | None) -> list[Pair]:
-    return sorted(pair for pair in pairs if focus is None or focus in pair)
+def around(label: str | None, links: Iterable[Pair]) -> set[str] | None:
+    """A label and its neighbours; without a label, no narrowing."""
+    return None if label is None else {label, *(end for link in links if label in link for end in link)}
 
 
-class _Drawing:
-    def __init__(self, layout: Network) -> None:
-        self.labels, self.angles = layout.labels, _angles(layout)
-        self.names = {label: shorten(name, 20) for label, name in without_stem(self.labels).items()}
-        self.crowded = len(self.labels) > _CROWDED
-        self.node_size = 9 if self.crowded else 14 if len(self.labels) > 14 else 18
-        self.font_size = 11 if self.crowded else 12 if len(self.labels) > 14 else 14
-        self.scale = 0.6 if self.crowded else 0.8 if len(self.labels) > 8 else 1.0
-        self.traces: list[dict[str, Any]] = []
+def strength_note(log_odds_ratio: float) -> str:
+    if not log_odds_ratio:
+        return "linked"
+    sign = "go together" if log_odds_ratio > 0 else "avoid each other"
+    return f"{sign}, odds {times(math.exp(log_odds_ratio))}"
 
-    def place(self, label: str) -> np.ndarray:
-        return np.array([np.cos(self.angles[label]), np.sin(self.angles[label])])
 
-    def _add(self, points: Iterable[Any], **trace: Any) -> None:
-        x, y = np.array(list(points), float).reshape(-1, 2).round(4).T.tolist()
-        self.traces.append(
-            {"type": "scatter", "x": x, "y": y, "showlegend": False, "hoverinfo": "skip", **trace}
-        )
+def draw_links(
+    drawing: Drawing,
+    panel: int,
+    pairs: Iterable[Pair],
+    arrows: Iterable[Pair] = (),
+    opacity: float = 1.0,
+    notes: Mapping[Pair, str] | None = None,
+) -> None:
+    """Links of the panel's own network, by sign and strength. `notes` add to the hover text."""
+    network, strokes = drawing.networks[panel], {}
+    for pair in pairs:
+        strokes[pair] = signed(network.strengths[pair], opacity)
+        more = f"<br>{notes[pair]}" if notes and pair in notes else ""
+        drawing.link(panel, pair, strokes[pair], strength_note(network.strengths[pair]) + more)
+    heads = {
+        arrow: strokes[network.pair(*arrow)] for arrow in sorted(arrows) if network.pair(*arrow) in strokes
+    }
+    drawing.arrowheads(panel, heads)
 
-    def lines(
-        self, pairs: Iterable[Pair], colour: str, width: float, dash: str = "solid", **trace: Any
-    ) -> None:
-        points = [point for pair in pairs for point in (*map(self.place, pair), (np.nan, np.nan))]
-        if points:
-            self._add(
-                points,
-                mode="lines",
-                line={"color": colour, "width": width * self.scale, "dash": dash},
-                **trace,
+
+def draw_picked(drawing: Drawing, picked: Pair | None) -> None:
+    """`picked` is a link, or one label twice."""
+    if picked is None or not set(picked) <= set(drawing.shown):
+        return
+    for panel in range(len(drawing.networks)):
+        for label in dict.fromkeys(picked):
+            drawing.ring(panel, label, BLUE)
+        if drawing.networks[0].pair(*picked) in drawing.links:
+            drawing.link(panel, picked, PICKED, layer=-2)
+
+
+def shown_edits(comparison: Comparison, labels: Collection[str] | None) -> dict[str, list[Pair]]:
+    """The edits of each kind that are drawn."""
+    edits = {kind: among(pairs, labels) for kind, pairs in comparison.changes.items()}
+    busy = sum(len(pairs) for kind, pairs in edits.items() if "v-structure" in kind) > _MOST_V_STRUCTURES
+    return {kind: pairs for kind, pairs in edits.items() if pairs and not (busy and "v-structure" in kind)}
+
+
+def edits_key(comparison: Comparison, edits: Mapping[str, Sequence[Pair]]) -> dict[str, Stroke]:
+    key = {}
+    for kind, pairs in comparison.changes.items():
+        if pairs:
+            drawn = len(edits.get(kind, ()))
+            key[f"{kind} ({len(pairs) if drawn == len(pairs) else f'{drawn} of {len(pairs)} drawn'})"] = (
+                EDITS[kind]
             )
+    return key
 
-    def arrowheads(self, arrows: Iterable[Pair], colour: str) -> None:
-        ends = [self.place(label) for arrow in arrows for label in arrow]
-        marker = {"symbol": "arrow", "angleref": "previous", "standoff": self.node_size / 2, "color": colour}
-        sizes = [0, 14 * self.scale] * (len(ends) // 2)
-        self._add(
-            ends,
-            mode="markers",
-            marker={**marker, "size": sizes, "opacity": 1, "line": {"width": 0}},
-            unselected=_STILL_OPAQUE,
-        )
 
-    def _clickable(
-        self, points: Iterable[Any], pairs: Sequence[Pair], hover: list[str], **trace: Any
-    ) -> None:
-        indices = [[self.labels.index(label) for label in pair] for pair in pairs]
-        self._add(
-            points, customdata=indices, hovertext=hover, hoverinfo="text", unselected=_STILL_OPAQUE, **trace
-        )
-
-    def handles(
-        self, notes: Mapping[Pair, str], colour: str, symbol: str = "circle", size: int = 7, **trace: Any
-    ) -> None:
-        """A mark to click on each link, off its middle, where the links across the circle would all meet."""
-        points = [0.58 * self.place(one) + 0.42 * self.place(other) for one, other in notes]
-        hover = {pair: as_text(f"{' – '.join(pair)}: {note}") for pair, note in notes.items()}
-        marker = {"color": colour, "symbol": symbol, "size": size * self.scale}
-        self._clickable(
-            points, list(notes), list(hover.values()), **{"mode": "markers", "marker": marker, **trace}
-        )
-        # Plotly reports clicks on points only, so unseen ones make the rest of the line answer too.
-        if self.crowded:
-            return
-        along = [(point, pair) for pair in notes for point in self._along(pair)]
-        points, pairs = [point for point, _ in along], [pair for _, pair in along]
-        shown = {key: trace[key] for key in ("legendgroup", "visible") if key in trace}
-        unseen = {"color": "rgba(0, 0, 0, 0)", "size": 4}
-        self._clickable(
-            points, pairs, [hover[pair] for pair in pairs], mode="markers", marker=unseen, **shown
-        )
-
-    def _along(self, link: Pair) -> np.ndarray:
-        """As few points as leave no gap for the pointer, since each costs the browser time."""
-        start, end = map(self.place, link)
-        return np.linspace(start, end, math.ceil(math.dist(start, end) / _CLICK_SPACING) + 1)[1:-1]
-
-    def finish(self, constant: Mapping[str, int]) -> go.Figure:
-        """Add the labels on top. Constant ones are hollow."""
-        always = {label: f": always {value} here" for label, value in constant.items()}
-        symbols = ["circle-open" if label in constant else "circle" for label in self.labels]
-        self._clickable(
-            map(self.place, self.labels),
-            [(label, label) for label in self.labels],
-            [as_text(label + always.get(label, "")) for label in self.labels],
-            mode="markers",
-            marker={
-                "size": self.node_size,
-                "color": TEAL,
-                "symbol": symbols,
-                "line": {"width": 2, "color": TEAL},
-            },
-        )
-        longest = max(map(len, self.names.values()))
-        side = 20 + longest * math.ceil(self.font_size / 2)
-        end = side if self.crowded else 32
-        keyed = any(trace["showlegend"] for trace in self.traces)
-        axis = {"visible": False, "range": [-1.1, 1.1], "fixedrange": True}
-        return new_figure(
-            (480 if self.crowded else 280 if len(self.labels) <= 8 else 400) + 2 * end + 50 * keyed,
-            margin={"l": side, "r": side, "t": end + 50 * keyed, "b": end},
-            xaxis=axis,
-            yaxis={**axis, "scaleanchor": "x"},
-            legend={"xref": "container", "yref": "container", "yanchor": "top"},
-            annotations=[self._name(label) for label in self.labels],
-            hovermode="closest",
-            hoverdistance=30,
-            dragmode=False,
-        ).add_traces(self.traces)
-
-    def _name(self, label: str) -> dict[str, Any]:
-        x, y = self.place(label)
-        text = self.names[label]
-        name = {"x": x, "y": y, "text": as_text(text), "showarrow": False}
-        if self.crowded:
-            reach = 12 + 2.9 * len(text)
-            turn = (90 - np.degrees(self.angles[label])) % 180 - 90
-            return {
-                **name,
-                "xshift": reach * x,
-                "yshift": reach * y,
-                "textangle": turn,
-                "font": {"size": self.font_size},
-            }
-        anchor = "center" if abs(x) < 0.05 else "left" if x > 0 else "right"
-        return {
-            **name,
-            "xanchor": anchor,
-            "xshift": 0 if anchor == "center" else 12 * np.sign(x),
-            "yshift": 21 * y**3,
-            "font": {"size": self.font_size},
-        }
+def draw_edits(
+    drawing: Drawing, panel: int, edits: Mapping[str, Sequence[Pair]], notes: Mapping[Pair, str] | None = None
+) -> None:
+    for kind, pairs in edits.items():
+        for pair in pairs:
+            more = f"<br>{notes[pair]}" if notes and pair in notes else ""
+            drawing.link(panel, pair, EDITS[kind], f"edit: {kind}{more}", layer=1)
 
 
 def network_figure(
-    network: Network, layout: Network | None = None, arcs: bool = False, focus: str | None = None
+    network: Network,
+    *,
+    size: Size = ONE,
+    focus: str | None = None,
+    picked: Pair | None = None,
+    type_size: int | None = None,
 ) -> go.Figure:
-    """An arrow shows only where all equivalent networks agree, unless `arcs` asks for this one's own.
-
-    With `focus`, only that label's links are drawn.
-    """
-    drawing = _Drawing(layout or network)
-    links = _touching(network.skeleton, focus)
-    drawing.lines(links, GREY, 2)
-    drawing.arrowheads(_touching(network.edges if arcs else network.arrows, focus), GREY)
-    drawing.handles(dict.fromkeys(links, "link"), GREY, size=5)
-    return drawing.finish(network.constant_labels)
+    """With `focus`, only that label and its neighbours are drawn."""
+    labels = around(focus, network.skeleton)
+    links = among(network.skeleton, labels)
+    drawing = Drawing([network], links, size, key=SIGNS, labels=labels, type_size=type_size)
+    draw_links(drawing, 0, links, network.arrows)
+    draw_picked(drawing, picked)
+    return drawing.figure()
 
 
-def overlay_figure(
-    comparison: Comparison, layout: Network | None = None, focus: str | None = None
-) -> go.Figure:
-    """Both networks in one. Each kind of change has its own line and its own sign, besides its colour."""
-    drawing = _Drawing(layout or comparison.before)
-    busy = focus is None and comparison.edits > _BUSY_OVERLAY
-    styles = {
-        "kept link": (FAINT if busy else GREY, 1.5, "solid", "circle", 5),
-        "lost link": (ORANGE, 2.5, "dash", "x", 12),
-        "gained link": (BLUE, 4, "solid", "cross", 16),
-        "lost v-structure": (VIOLET, 2, "dot", "triangle-down", 12),
-        "gained v-structure": (VIOLET, 2, "dashdot", "triangle-up", 12),
-    }
-    groups = {"kept link": comparison.kept, **comparison.changes}
-    for change, (colour, width, dash, symbol, size) in styles.items():
-        if pairs := _touching(groups[change], focus):
-            group: dict[str, Any] = {
-                "legendgroup": change,
-                "visible": "legendonly" if busy and colour == VIOLET else True,
-            }
-            drawing.lines(pairs, colour, width, dash, **group)
-            drawing.handles(dict.fromkeys(pairs, change), colour, symbol, size, **group)
-            line, marker = {"color": colour, "width": width, "dash": dash}, {"symbol": symbol, "size": size}
-            key = {"name": f"{change} ({len(pairs)})", "showlegend": True, "line": line, "marker": marker}
-            drawing.traces.append(
-                {"type": "scatter", "x": [None], "y": [None], "mode": "lines+markers", **key, **group}
+def pair_figure(one: Network, other: Network, titles: Sequence[str], *, size: Size = TWO) -> go.Figure:
+    """Two networks on one layout. Nothing is marked as changed, because nothing was tested."""
+    headings = [f"<b>{as_text(shorten(title, size[0] // 17))}</b>" for title in titles]
+    drawing = Drawing([one, other], one.skeleton | other.skeleton, size, titles=headings, key=SIGNS)
+    for panel, network in enumerate(drawing.networks):
+        draw_links(drawing, panel, sorted(network.skeleton), network.arrows)
+    return drawing.figure()
+
+
+def overlay_figure(comparison: Comparison, *, size: Size = ONE, focus: str | None = None) -> go.Figure:
+    """The second network, marked with the edits that lead to it from the first."""
+    before, after = comparison.before, comparison.after
+    labels = around(focus, before.moral_graph | after.moral_graph)
+    links, edits = among(after.skeleton, labels), shown_edits(comparison, labels)
+    edited = [pair for pairs in edits.values() for pair in pairs]
+    drawing = Drawing([after], links + edited, size, key=SIGNS | edits_key(comparison, edits), labels=labels)
+    draw_links(drawing, 0, links, after.arrows)
+    draw_edits(drawing, 0, edits)
+    return drawing.figure()
+
+
+def stability_figure(network: Network, shares: Mapping[Pair, float], *, size: Size = ONE) -> go.Figure:
+    """The more often a link appears, the wider. Links that the network lacks show from one in four."""
+    key = {"in its network": Stroke(BLUE, 3), "only in resamples": Stroke(GREY, 3, "2px,3px")}
+    own = sorted(network.skeleton)
+    others = [pair for pair, share in shares.items() if share >= 0.25 and pair not in network.skeleton]
+    tagged = own if len(own) <= _MOST_TAGS else []
+    drawing = Drawing([network], own + others, size, key=key, tagged=tagged)
+    for pairs, stroke in zip((own, others), key.values(), strict=True):
+        for pair in pairs:
+            share = shares.get(pair, 0.0)
+            drawing.link(
+                0, pair, stroke._replace(width=1 + round(5 * share)), f"in {share:.0%} of the resamples"
             )
-    return drawing.finish(comparison.after.constant_labels).update_layout(legend={"itemwidth": 50})
-
-
-def stability_figure(network: Network, shares: Mapping[Pair, float], layout: Network) -> go.Figure:
-    """The more often a link appears, the thicker. Links that the network lacks show from one in four."""
-    drawing = _Drawing(layout)
-    own = {pair: shares.get(pair, 0.0) for pair in sorted(network.skeleton)}
-    others = {pair: share for pair, share in shares.items() if share >= 0.25 and pair not in own}
-    for links, colour, dash, name in (
-        (others, GREY, "dot", "only in resamples"),
-        (own, BLUE, "solid", "in its network"),
-    ):
-        widths = {pair: 1 + round(5 * share) for pair, share in links.items()}
-        for width in sorted(set(widths.values())):
-            pairs = [pair for pair in links if widths[pair] == width]
-            drawing.lines(pairs, colour, width, dash, name=name, showlegend=width == max(widths.values()))
-        written: dict[str, Any] = {}
-        if links is own and len(own) <= 12:
-            text = [f"{share:.0%}" for share in own.values()]
-            written = {
-                "mode": "markers+text",
-                "text": text,
-                "textfont": {"color": "white", "size": 11},
-                "size": 32 / drawing.scale,
-            }
-        drawing.handles(
-            {pair: f"in {share:.0%} of the resamples" for pair, share in links.items()}, colour, **written
-        )
-    return drawing.finish(network.constant_labels)
+    for pair in tagged:
+        drawing.tag(pair, {0: f"{shares.get(pair, 0.0):.0%}"}, BLUE)
+    return drawing.figure()

@@ -12,9 +12,11 @@ BLUE = "#3b86d9"
 ROSE = "#d9548a"
 OLIVE = "#8f9a27"
 GREY = "#8a949e"
+SLATE = "#6b7f8c"
 FAINT = "rgba(138, 148, 158, 0.3)"
 SERIES = (TEAL, ORANGE, VIOLET, BLUE, ROSE, OLIVE, GREY)
 HEAT = ((0, "rgba(20, 149, 143, 0.04)"), (1, TEAL))
+FACE = "Source Sans, Arial, Helvetica, sans-serif"  # the app's own, or one whose widths are known
 
 
 def as_text(text: object) -> str:
@@ -26,6 +28,11 @@ def shorten(text: str, length: int = 28) -> str:
     """Cut the middle, because long names tend to differ at their ends."""
     tail = (length - 1) // 2
     return text if len(text) <= length else f"{text[: length - 1 - tail]}…{text[-tail:]}"
+
+
+def times(ratio: float) -> str:
+    """An odds ratio to two figures, as in ×0.25, ×3.1 and ×120."""
+    return f"×{float(f'{ratio:.2g}'):,g}"
 
 
 def new_figure(height: int = 360, **layout: Any) -> go.Figure:

@@ -70,5 +70,5 @@ def test_a_mistyped_link_leads_somewhere_useful():
 
 def test_a_cycle_is_explained_and_can_be_undone():
     app = opened(lesson="distance")
-    assert "cycle" in finding(app.button_group(key="count-left-AC").set_value("←").run())
-    assert "Distance" in finding(app.button_group(key="count-left-AC").set_value("none").run())
+    assert "cycle" in finding(app.button_group(key="learn.count-left-AC").set_value("←").run())
+    assert "Distance" in finding(app.button_group(key="learn.count-left-AC").set_value("none").run())

@@ -26,10 +26,10 @@ def show_networks(Y: pd.DataFrame, result: MiningResult, subgroup: Subgroup) -> 
     whole = result.global_network
     comparison = Comparison(whole, subgroup.network)
 
-    def pick(one: int, other: int) -> None:
-        st.session_state["picked"] = whole.labels[one], whole.labels[other]
+    def pick(one: str, other: str) -> None:
+        st.session_state["picked"] = one, other
 
-    def pick_from_afar(one: int, other: int) -> None:
+    def pick_from_afar(one: str, other: str) -> None:
         pick(one, other)
         st.toast(
             "Its numbers are below, beside **What changed**.", icon=":material/arrow_downward:", duration=3
@@ -55,7 +55,7 @@ def show_networks(Y: pd.DataFrame, result: MiningResult, subgroup: Subgroup) -> 
     with right:
         st.markdown("**This subgroup**")
         show_network(
-            network_figure(subgroup.network, whole, focus=focus),
+            network_figure(subgroup.network, focus=focus),
             "subgroup-network",
             "The subgroup's network",
             pick_from_afar,
@@ -97,7 +97,7 @@ def show_stability(result: MiningResult, subgroup: Subgroup, key: str) -> None:
     )
     left, right = st.columns(2)
     with left:
-        show_network(stability_figure(own, shares, whole), "stability", "How often each link appears")
+        show_network(stability_figure(own, shares), "stability", "How often each link appears")
     with right:
         share = st.column_config.ProgressColumn(format="percent", min_value=0, max_value=1)
         show_table(
@@ -121,7 +121,7 @@ def show_comparison(result: MiningResult, subgroup: Subgroup, ranks: np.ndarray)
     if rank is None:
         st.info("The table on the Mine page holds no other description.")
         return
-    other, whole = result[rank - 1], result.global_network
+    other = result[rank - 1]
     comparison = Comparison(subgroup.network, other.network)
     with st.container(horizontal=True):
         st.metric("Rows in both", f"{(subgroup.mask & other.mask).sum():,}")
@@ -134,11 +134,11 @@ def show_comparison(result: MiningResult, subgroup: Subgroup, ranks: np.ndarray)
         with place:
             st.markdown(f"**{plain(shown.description)}**")
             show_network(
-                network_figure(shown.network, whole), f"{name}-network", f"The network of {name} description"
+                network_figure(shown.network), f"{name}-network", f"The network of {name} description"
             )
     left, right = st.columns(2, border=True)
     with left:
         st.markdown("**From this one to the other**")
-        show_network(overlay_figure(comparison, whole), "difference", "Links kept, gained and lost")
+        show_network(overlay_figure(comparison), "difference", "Links kept, gained and lost")
     with right:
         numbers.show_changes(comparison, "differences")

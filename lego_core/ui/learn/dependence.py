@@ -7,7 +7,7 @@ import streamlit as st
 
 from lego_core.charts.lesson_networks import ringed_figure
 from lego_core.charts.lessons import grouped_bars
-from lego_core.charts.style import ORANGE, VIOLET
+from lego_core.charts.style import BLUE, ROSE
 from lego_core.lessons import dependence
 from lego_core.networks.learning import learn_network
 from lego_core.ui.learn.stage import Stage, Step
@@ -20,14 +20,15 @@ def _show(stage: Stage, key: str, pair: tuple[str, str], third: str | None = Non
     one = stage.pick("If we see", species, f"{key}-seen", pair[0])
     other = stage.pick("what do we expect of", species, f"{key}-expected", pair[1])
     given = None
-    if third and stage.controls.toggle("Split by a third species", key=f"{key}-split", bind="query-params"):
+    if third and stage.switch("Split by a third species", f"{key}-split"):
         given = stage.pick("Third species", species, f"{key}-third", third, label_visibility="collapsed")
     found = dependence.contrasts(Y, one, other, given)
 
     web, counts = st.columns([6, 5], gap=None)
     with web:
-        rings = {one: ORANGE, other: ORANGE} | ({given: VIOLET} if given else {})
-        stage.chart(ringed_figure(network, rings), "food-web", "The species' network, the chosen ones ringed")
+        rings = {one: BLUE, other: BLUE} | ({given: ROSE} if given else {})
+        alt = "The species' network, the chosen ones ringed"
+        stage.drawing(partial(ringed_figure, network, rings), "food-web", alt, share=6 / 11)
     with counts:
         shares = pd.DataFrame(
             [contrast.shares for contrast in found],

@@ -2,8 +2,6 @@
 
 from functools import partial
 
-import streamlit as st
-
 from lego_core.charts.lesson_networks import VIEWS, structure_figure
 from lego_core.lessons import distance
 from lego_core.lessons.distance import ARCS, BACKWARDS, FORWARDS, NO_ARC, PAIRS
@@ -13,8 +11,6 @@ from lego_core.ui.learn.stage import Stage, Step
 
 _SIDES = ("Left", "Right")
 _START = {("A", "B"): FORWARDS, ("B", "C"): FORWARDS, ("C", "D"): BACKWARDS}
-# The same places whatever the arcs, so that a click moves nothing else.
-_LAYOUT = distance.build(_START)
 
 
 def _show(stage: Stage, key: str, changed: dict[Pair, str]) -> str:
@@ -36,12 +32,9 @@ def _show(stage: Stage, key: str, changed: dict[Pair, str]) -> str:
                 size="small",
             )
     view = stage.choose("Show", VIEWS, "drawing", place=stage.screen, label_visibility="collapsed")
-    networks = [distance.build(arcs[side]) for side in _SIDES]
-    for place, side, network in zip(st.columns(2), _SIDES, networks, strict=True):
-        with place:
-            figure = structure_figure(network, _LAYOUT, view)
-            stage.chart(figure, f"{side.lower()}-network", f"{side} network: {view.lower()}", height=340)
-    return distance.finding(Comparison(*networks))
+    networks = {side: distance.build(arcs[side]) for side in _SIDES}
+    stage.drawing(partial(structure_figure, networks, view), "networks", f"Two networks: {view.lower()}", 340)
+    return distance.finding(Comparison(*networks.values()))
 
 
 STEPS = (
@@ -53,8 +46,8 @@ STEPS = (
     ),
     Step(
         "Some reversals are free",
-        "On the right, A → B is reversed. Only links and v-structures count, because only they show in data.",
-        "Turn A → B back, and reverse B → C instead. What will that cost?",
+        "Only links and v-structures count, because only they show in data. An arrow alone does not.",
+        "Reversing A → B costs nothing. What does it cost to reverse only B → C?",
         partial(_show, key="reverse", changed={("A", "B"): BACKWARDS}),
     ),
 )

@@ -36,8 +36,6 @@ def _show_shuffle(stage: Stage) -> str:
     shuffle = stage.count("Shuffle (0 is the real labels)", 0, 999, 0, "shuffle")
     result = noise.mine_shuffled(cached_dataset("tidepools"), shuffle)
     figure = overlay_figure(Comparison(result.global_network, result[0].network))
-    beside = {"orientation": "v", "xref": "paper", "x": 1.15, "yref": "paper", "y": 0.5, "yanchor": "middle"}
-    figure.update_layout(legend=beside, margin={"t": 32, "r": 270})
     stage.chart(figure, "best-subgroup", "How the best subgroup's network differs from the global one")
     return noise.shuffle_finding(result, shuffle)
 

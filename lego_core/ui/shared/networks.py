@@ -5,26 +5,46 @@ from collections.abc import Callable
 import plotly.graph_objects as go
 import streamlit as st
 
+from lego_core.charts.layout import Size
 from lego_core.charts.networks import READING, network_figure
 from lego_core.data.dataset import Dataset
 from lego_core.networks.learning import learn_network
 from lego_core.networks.network import Network
+from lego_core.ui.shared import view
 from lego_core.ui.shared.display import show_chart
+from lego_core.ui.shared.window import watch_window, window_size
+
+OnClick = Callable[[str, str], None]
+
+_PAGE_MARGINS, _BETWEEN_COLUMNS = 160, 40  # pixels
+_TOOLBAR = {"modeBarButtons": [["zoomIn2d", "zoomOut2d", "resetScale2d"]], "doubleClick": "reset"}
 
 
-def show_network(
-    figure: go.Figure, name: str, alt: str, on_click: Callable[[int, int], None] | None = None
-) -> None:
-    """`on_click` is told the places of a link's two labels, or one label's place twice."""
+def panel_size(share: float = 1.0, above: int = 340) -> Size:
+    """The room for a chart that takes a `share` of the page's width, and the window below `above` pixels."""
+    width, height = window_size()
+    page = width - (_PAGE_MARGINS if width >= 736 else 32)
+    wide = round(page if share == 1 or width < 640 else share * page - _BETWEEN_COLUMNS)
+    return wide, max(min(height - above, wide * 3 // 4, 640), 300)
+
+
+def show_network(figure: go.Figure, name: str, alt: str, on_click: OnClick | None = None) -> None:
+    """Show any chart of labels and links. `on_click` is told a link's two labels, or one label twice."""
 
     def clicked() -> None:
         points = [point for point in st.session_state[name].selection.points if "customdata" in point]
-        if points and on_click:
-            data = points[0]["customdata"]
-            on_click(*(data.values() if isinstance(data, dict) else data))
+        # A second click on a point arrives as an empty selection.
+        if points:
+            places = points[0]["customdata"]
+            places = places.values() if isinstance(places, dict) else places
+            st.session_state[f"{name}-clicked"] = [figure.layout.meta["labels"][place] for place in places]
+        if on_click and (labels := st.session_state.get(f"{name}-clicked")):
+            on_click(*labels)
 
     options = {"on_select": clicked, "selection_mode": "points"} if on_click else {}
-    show_chart(figure, name, alt=alt, config={"displayModeBar": False}, **options)
+    with st.container(key=f"drawing-{name}", gap=None):
+        show_chart(figure, name, alt=alt, config=_TOOLBAR, **options)
+        watch_window(name)
 
 
 @st.cache_resource(
@@ -39,8 +59,13 @@ def show_global_network(dataset: Dataset) -> None:
         st.info("A network needs at least two labels.")
         return
     network = _global_network(dataset)
-    show_network(network_figure(network), "global-network", "The Bayesian network of the labels on all rows")
+    focus = None
+    if len(network.labels) > 8:
+        hint = {"placeholder": "Show one label and its neighbours", "label_visibility": "collapsed"}
+        focus = view.kept("data.neighbours", st.selectbox, "Focus", network.labels, None, width=340, **hint)
+    figure = network_figure(network, size=panel_size(above=300), focus=focus)
+    show_network(figure, "global-network", "The Bayesian network of the labels on all rows")
     spans = ""
     if len(network.labels) < dataset.Y.shape[1]:
         spans = f" It spans the {len(network.labels)} most frequent of the {dataset.Y.shape[1]} labels."
-    st.caption(f"{READING}{spans} Its fit to the data (BDeu score) is {network.score:,.2f}.")
+    st.caption(f"{READING}{spans} Its fit to the data (BIC) is {network.score:,.2f}.")

@@ -1,0 +1,312 @@
+"""The marks that every network drawing is made of, in one panel or several that share a layout.
+
+A clickable point carries `customdata`: [i, i] for the i-th label, and [i, j] for a link. The figure's
+`layout.meta` lists the labels.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import plotly.graph_objects as go
+
+from lego_core.charts.layout import SHELF_TITLE, Layout, Node, Size, lay_out, text_width
+from lego_core.charts.style import FACE, FAINT, GREY, ORANGE, SLATE, TEAL, as_text
+from lego_core.networks.network import Network, Pair
+from lego_core.text.names import without_stem
+
+SIDE_BY_SIDE = 24  # more linked labels than this need the whole width, so their panels are stacked
+_TYPE_SIZES = (13, 17)  # in a small panel, and in a large one
+_GUTTER = 20
+_CLICK_SPACING = 36
+_UNSEEN = "rgba(0, 0, 0, 0)"
+
+
+class Stroke(NamedTuple):
+    colour: str
+    width: float
+    dash: str = "solid"
+    opacity: float = 1.0
+    symbol: str = ""  # a mark halfway along
+
+
+TOGETHER, APART = Stroke(TEAL, 3), Stroke(ORANGE, 3, "7px,4px")
+PICKED = Stroke("rgba(138, 148, 158, 0.45)", 22)
+
+
+def signed(log_odds_ratio: float, opacity: float = 1.0) -> Stroke:
+    """Solid where two labels go together and dashed where they avoid each other, wider as it is stronger."""
+    if not log_odds_ratio:
+        return Stroke(GREY, 2, opacity=opacity)
+    width = 1.25 + 1.25 * round(min(abs(log_odds_ratio), 4) / 0.8)
+    return (TOGETHER if log_odds_ratio > 0 else APART)._replace(width=width, opacity=opacity)
+
+
+class Drawing:
+    """A panel for each network. All `links` that any panel will draw must be named here.
+
+    `size` is that of the whole figure, which grows higher if the names need it. `labels` narrows the drawing
+    to some. The type grows with the panels, unless `type_size` is given. `tagged` and `like` are as in
+    `lay_out`.
+    """
+
+    def __init__(
+        self,
+        networks: Sequence[Network],
+        links: Iterable[Pair],
+        size: Size,
+        *,
+        titles: Sequence[str] = (),
+        key: Mapping[str, Stroke] | None = None,
+        labels: Collection[str] | None = None,
+        tagged: Iterable[Pair] = (),
+        like: Iterable[Pair] = (),
+        type_size: int | None = None,
+    ) -> None:
+        self.networks, self.titles, self.key = networks, titles, key or {}
+        self.labels = networks[0].labels
+        self.shown = [label for label in self.labels if labels is None or label in labels]
+        self.links = ordered = tuple(sorted(set(links)))
+        linked = len({label for link in ordered for label in link})
+        self.stacked = linked > SIDE_BY_SIDE or size[0] < 280 * len(networks)
+        columns = 1 if self.stacked else len(networks)
+        if type_size is None:
+            type_size = int(np.clip(math.sqrt(size[0] * size[1] / columns) / 38, *_TYPE_SIZES))
+            type_size -= (len(self.shown) > 12) + (len(self.shown) > 30)
+        self.radii = self._radii(type_size)
+        self.top = 2 * type_size * bool(titles)
+        entries = sum(text_width(name, type_size - 1) + 50 for name in self.key)
+        self.bottom = (type_size + 11) * math.ceil(entries / (size[0] - 20))
+        room = ((size[0] - _GUTTER * (columns - 1)) // columns, size[1] - self.top - self.bottom)
+        names, largest = without_stem(self.labels), self.radii.max(axis=0)
+        nodes = tuple(Node(label, names[label], r) for label, r in zip(self.shown, largest, strict=True))
+        self.layout: Layout = lay_out(
+            nodes, ordered, room, type_size, tuple(sorted(tagged)), tuple(sorted(like))
+        )
+        self.width = size[0]
+        # Many links in little room are drawn finer, all alike.
+        self.fineness = round(
+            min(max(math.sqrt(math.prod(room) / (len(ordered) + 1)) / 115, 0.55), type_size / 13), 1
+        )
+        self._lines: dict[tuple[int, int, Stroke], list[Pair]] = defaultdict(list)
+        self._notes: list[dict[Pair, str]] = [{} for _ in networks]
+        self._marks: list[dict[str, Any]] = []
+        self._tags: list[dict[str, Any]] = []
+        self._taken = [spot.box for spot in self.layout.spots.values()]
+        self._taken += [(x - r, y - r, x + r, y + r) for x, y, r, *_ in self.layout.spots.values()]
+
+    def _radii(self, type_size: int) -> np.ndarray:
+        """A node's area grows with its label's frequency, on one scale for all panels."""
+        shares = np.array([network.frequencies[self.shown] for network in self.networks])
+        largest = type_size * (1.0 if len(self.shown) <= 12 else 0.85)
+        relative = np.nan_to_num(shares / max(np.nan_to_num(shares).max(), 1e-9), nan=0.4)
+        return np.round(2 * np.sqrt(3.5**2 + relative * (largest**2 - 3.5**2))) / 2
+
+    def _add(self, panel: int, points: Iterable[Any], **trace: Any) -> dict[str, Any]:
+        x, y = np.array(list(points), float).reshape(-1, 2).round(1).T.tolist()
+        axes = {"xaxis": f"x{panel + 1}", "yaxis": f"y{panel + 1}"} if panel else {}
+        return {"type": "scatter", "x": x, "y": y, "showlegend": False, "hoverinfo": "skip", **axes, **trace}
+
+    def link(self, panel: int, pair: Pair, stroke: Stroke, note: str | None = None, layer: int = 0) -> None:
+        """With a `note`, the link answers the pointer. Lower layers lie underneath."""
+        self._lines[layer, panel, stroke._replace(width=stroke.width * self.fineness)].append(pair)
+        if note is not None:
+            self._notes[panel][pair] = note
+
+    def arrowheads(self, panel: int, arrows: Mapping[Pair, Stroke]) -> None:
+        radii = dict(zip(self.shown, self.radii[panel], strict=True))
+        marker = {
+            "symbol": "arrow",
+            "angleref": "previous",
+            "standoff": [float(radii[label]) for arrow in arrows for label in arrow],
+            "color": [stroke.colour for stroke in arrows.values() for _ in range(2)],
+            "size": [
+                size for stroke in arrows.values() for size in (0, 8 + 1.7 * stroke.width * self.fineness)
+            ],
+            "opacity": [stroke.opacity for stroke in arrows.values() for _ in range(2)],
+            "line": {"width": 0},
+        }
+        ends = [self.layout.point(label) for arrow in arrows for label in arrow]
+        if ends:
+            self._marks.append(self._add(panel, ends, mode="markers", marker=marker))
+
+    def ring(self, panel: int, label: str, colour: str) -> None:
+        size = 2 * self.layout.spots[label].radius + 6
+        marker = {"symbol": "circle-open", "size": size, "color": colour, "line": {"width": 3}}
+        self._marks.append(self._add(panel, [self.layout.point(label)], mode="markers", marker=marker))
+
+    def tag(self, pair: Pair, texts: Mapping[int, str], colour: str) -> None:
+        """A few characters on a link in some panels, where they hide the least."""
+        size = self.layout.type_size - 1
+        half = np.array([max(text_width(text, size) for text in texts.values()) / 2 + 4, size / 2 + 4])
+        start, end = map(self.layout.point, pair)
+        places = start + np.array([0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74])[:, None] * (end - start)
+        taken = np.array(self._taken)
+        hidden = np.minimum(places[:, None] + half, taken[:, 2:]) - np.maximum(
+            places[:, None] - half, taken[:, :2]
+        )
+        x, y = place = places[hidden.clip(0).prod(axis=2).sum(axis=1).argmin()]
+        self._taken.append((*(place - half), *(place + half)))
+        look = {"font": {"size": size, "color": "white", "weight": 600}, "bgcolor": colour, "borderpad": 1}
+        self._tags += [
+            self._text(panel, text, x=round(x, 1), y=round(y, 1), **look) for panel, text in texts.items()
+        ]
+
+    def _text(self, panel: int, text: str, within: str = "", **more: Any) -> dict[str, Any]:
+        axis = f"{panel + 1 if panel else ''}{within}"
+        return {"text": text, "showarrow": False, "xref": f"x{axis}", "yref": f"y{axis}", **more}
+
+    def _clickable(
+        self, panel: int, points: Iterable[Any], notes: Sequence[tuple[Pair, str]], **trace: Any
+    ) -> dict[str, Any]:
+        places = {label: i for i, label in enumerate(self.labels)}
+        return self._add(
+            panel,
+            points,
+            customdata=[[places[one], places[other]] for (one, other), _ in notes],
+            hovertext=[note for _, note in notes],
+            hoverinfo="text",
+            **trace,
+        )
+
+    def _handles(self, panel: int) -> dict[str, Any]:
+        """Plotly reports clicks on points only, so unseen ones make each link answer along its length."""
+        points, notes = [], []
+        for pair, note in self._notes[panel].items():
+            start, end = map(self.layout.point, pair)
+            steps = max(math.ceil(math.dist(start, end) / _CLICK_SPACING), 2)
+            points += list(np.linspace(start, end, steps + 1)[1:-1])
+            notes += [(pair, f"<b>{as_text(' – '.join(pair))}</b><br>{note}")] * (steps - 1)
+        return self._clickable(panel, points, notes, mode="markers", marker={"color": _UNSEEN, "size": 4})
+
+    def _nodes(self, panel: int) -> list[dict[str, Any]]:
+        """The names hang on unseen markers of their own, so that they lie alike in every panel."""
+        network, spots = self.networks[panel], list(self.layout.spots.values())
+        constant, points = network.constant_labels, [spot[:2] for spot in spots]
+        marker = {
+            "size": (2 * self.radii[panel]).tolist(),
+            "color": SLATE,
+            "opacity": 1,
+            "symbol": ["circle-open" if label in constant else "circle" for label in self.shown],
+            "line": {"width": [1.5 * (label in constant) for label in self.shown]},
+        }
+        notes = [
+            (
+                (label, label),
+                f"<b>{as_text(label)}</b>{'' if math.isnan(share) else f'<br>in {share:.1%} of these rows'}",
+            )
+            for label, share in network.frequencies[self.shown].items()
+        ]
+        return [
+            self._add(
+                panel,
+                points,
+                name="names",
+                mode="markers+text",
+                text=["<br>".join(map(as_text, spot.lines)) for spot in spots],
+                textposition=[spot.side for spot in spots],
+                textfont={"size": self.layout.type_size, "shadow": "auto" if self.fineness < 0.8 else "none"},
+                marker={"size": [2 * spot.radius for spot in spots], "color": _UNSEEN, "line": {"width": 0}},
+            ),
+            self._clickable(panel, points, notes, name="nodes", mode="markers", marker=marker),
+        ]
+
+    def _strokes(self) -> list[dict[str, Any]]:
+        traces = []
+        for (_, panel, stroke), pairs in sorted(self._lines.items()):
+            points = [point for pair in pairs for point in (*map(self.layout.point, pair), (np.nan, np.nan))]
+            traces.append(self._add(panel, points, name="links", mode="lines", **_line(stroke)))
+            if stroke.symbol:
+                middles = [sum(map(self.layout.point, pair)) / 2 for pair in pairs]
+                traces.append(self._add(panel, middles, mode="markers", **_mark(stroke)))
+        for name, stroke in self.key.items():
+            look = {"mode": "lines", **_line(stroke)}
+            if stroke.symbol:
+                look |= {"mode": "lines+markers", **_mark(stroke)}
+            traces.append({"type": "scatter", "x": [None], "y": [None], "name": name, **look})
+        return traces
+
+    def _frame(self) -> dict[str, Any]:
+        """The axes, in pixels, with the panels' titles and shelves."""
+        (width, height), count, shelf = self.layout.size, len(self.networks), self.layout.shelf
+        tall = (height + self.top) * (count if self.stacked else 1) - self.top
+        frame: dict[str, Any] = {"height": tall + self.top + self.bottom, "annotations": [], "shapes": []}
+        rule = {"type": "line", "line": {"color": FAINT, "width": 1}, "layer": "below"}
+        for panel in range(count):
+            number = panel + 1 if panel else ""
+            left = 0 if self.stacked else panel * (width + _GUTTER)
+            above = panel * (height + self.top) if self.stacked else 0
+            for axis, other, span, domain in (
+                ("x", "y", [0, width], [left / self.width, min((left + width) / self.width, 1)]),
+                ("y", "x", [height, 0], [max(1 - (above + height) / tall, 0), 1 - above / tall]),
+            ):
+                frame[f"{axis}axis{number}"] = {
+                    "visible": False,
+                    "range": span,
+                    "domain": domain,
+                    "anchor": f"{other}{number}",
+                    "automargin": False,
+                    **({"matches": axis} if panel else {}),
+                }
+            if self.titles:
+                font = {"size": self.layout.type_size + 2}
+                corner = {"x": 0, "y": 1, "xanchor": "left", "yanchor": "bottom", "font": font}
+                frame["annotations"].append(
+                    self._text(panel, self.titles[panel], " domain", name="title", **corner)
+                )
+            if shelf is not None:
+                font = {"size": self.layout.type_size - 1, "color": GREY, "style": "italic"}
+                corner = {"x": 0, "y": shelf + 4, "xanchor": "left", "yanchor": "top", "font": font}
+                frame["annotations"].append(self._text(panel, SHELF_TITLE, **corner))
+                across = {"xref": f"x{number}", "yref": f"y{number}", "x0": 0, "x1": width}
+                frame["shapes"].append({**rule, **across, "y0": shelf, "y1": shelf})
+            if panel and not self.stacked:
+                x = (left - _GUTTER / 2) / self.width
+                frame["shapes"].append(
+                    {**rule, "xref": "paper", "yref": "paper", "x0": x, "x1": x, "y0": 0, "y1": 1}
+                )
+        return frame
+
+    def figure(self) -> go.Figure:
+        panels = range(len(self.networks))
+        traces = [*self._strokes(), *self._marks, *map(self._handles, panels)]
+        traces += [trace for panel in panels for trace in self._nodes(panel)]
+        for trace in traces:
+            if "marker" in trace:
+                trace["unselected"] = {"marker": {"opacity": 1}}
+        frame = self._frame()
+        frame["annotations"] += self._tags
+        key = {
+            "orientation": "h",
+            "x": 0,
+            "y": 0,
+            "yanchor": "top",
+            "itemclick": False,
+            "itemdoubleclick": False,
+        }
+        layout = {
+            **frame,
+            "template": {},
+            "width": self.width,
+            "meta": {"labels": list(self.labels)},
+            "font": {"family": FACE},
+            "margin": {"l": 0, "r": 0, "t": self.top, "b": self.bottom, "pad": 0, "autoexpand": False},
+            "showlegend": bool(self.key),
+            "legend": {**key, "font": {"size": self.layout.type_size - 1}, "bgcolor": _UNSEEN},
+            "hovermode": "closest",
+            "hoverdistance": 20,
+            "hoverlabel": {"align": "left"},
+            "dragmode": "pan",
+        }
+        return go.Figure({"data": traces, "layout": layout})
+
+
+def _line(stroke: Stroke) -> dict[str, Any]:
+    line = {"color": stroke.colour, "width": stroke.width, "dash": stroke.dash}
+    return {"line": line, "opacity": stroke.opacity}
+
+
+def _mark(stroke: Stroke) -> dict[str, Any]:
+    return {"marker": {"symbol": stroke.symbol, "size": 10, "color": stroke.colour, "line": {"width": 0}}}
