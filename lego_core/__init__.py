@@ -18,6 +18,7 @@ _EXPORTS = {
     "mining.search": ["mine"],
     "mining.stability": ["link_stability"],
     "mining.confirmation": ["confirm"],
+    "charts.saving": ["save_figure"],
     "classifiers": [
         "BinaryRelevance",
         "ClassifierChain",

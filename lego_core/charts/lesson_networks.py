@@ -8,12 +8,14 @@ import plotly.graph_objects as go
 from lego_core.charts.drawing import Drawing, Stroke
 from lego_core.charts.layout import Size
 from lego_core.charts.networks import SIGNS, draw_links
+from lego_core.charts.saving import resizable
 from lego_core.charts.style import VIOLET
 from lego_core.networks.network import Network
 
 VIEWS = ("Arcs", "Skeleton", "Moral graph")
 
 
+@resizable
 def ringed_figure(network: Network, rings: Mapping[str, str], *, size: Size, type_size: int) -> go.Figure:
     """`rings` gives a colour for each label to circle."""
     drawing = Drawing([network], network.skeleton, size, key=SIGNS, type_size=type_size)
@@ -23,6 +25,7 @@ def ringed_figure(network: Network, rings: Mapping[str, str], *, size: Size, typ
     return drawing.figure()
 
 
+@resizable
 def structure_figure(networks: Mapping[str, Network], view: str, *, size: Size, type_size: int) -> go.Figure:
     """Each network's own arcs, its skeleton, or its moral graph with the added links dotted."""
     shown, titles = list(networks.values()), [f"<b>{title}</b>" for title in networks]

@@ -44,7 +44,7 @@ def standings_figure(
     share = {"tickformat": ".0%", "tickvals": [0, 0.5, 1]} if top == 1 else {"tickvals": [*range(top + 1)]}
     names = ["<br>".join(map(as_text, textwrap.wrap(name, 45))) for name in values.index]
     figure = new_figure(
-        xaxis=_titled(title, range=[0, 1.2 * top], **share),
+        xaxis=_titled(title, range=[0, 1.25 * top], **share),
         yaxis={"autorange": "reversed", "fixedrange": True, "ticklabelstandoff": 8},
         margin={"t": 5},
         showlegend=False,

@@ -7,6 +7,7 @@ import plotly.graph_objects as go
 
 from lego_core.charts.drawing import APART, PICKED, TOGETHER, Drawing, Stroke, signed
 from lego_core.charts.layout import Size
+from lego_core.charts.saving import resizable
 from lego_core.charts.style import BLUE, GREY, ROSE, as_text, shorten, times
 from lego_core.networks.comparison import Comparison
 from lego_core.networks.network import Network, Pair
@@ -103,6 +104,7 @@ def draw_edits(
             drawing.link(panel, pair, EDITS[kind], f"edit: {kind}{more}", layer=1)
 
 
+@resizable
 def network_figure(
     network: Network,
     *,
@@ -120,34 +122,52 @@ def network_figure(
     return drawing.figure()
 
 
-def pair_figure(one: Network, other: Network, titles: Sequence[str], *, size: Size = TWO) -> go.Figure:
+@resizable
+def pair_figure(
+    one: Network, other: Network, titles: Sequence[str], *, size: Size = TWO, type_size: int | None = None
+) -> go.Figure:
     """Two networks on one layout. Nothing is marked as changed, because nothing was tested."""
     headings = [f"<b>{as_text(shorten(title, size[0] // 17))}</b>" for title in titles]
-    drawing = Drawing([one, other], one.skeleton | other.skeleton, size, titles=headings, key=SIGNS)
+    drawing = Drawing(
+        [one, other], one.skeleton | other.skeleton, size, titles=headings, key=SIGNS, type_size=type_size
+    )
     for panel, network in enumerate(drawing.networks):
         draw_links(drawing, panel, sorted(network.skeleton), network.arrows)
     return drawing.figure()
 
 
-def overlay_figure(comparison: Comparison, *, size: Size = ONE, focus: str | None = None) -> go.Figure:
+@resizable
+def overlay_figure(
+    comparison: Comparison, *, size: Size = ONE, focus: str | None = None, type_size: int | None = None
+) -> go.Figure:
     """The second network, marked with the edits that lead to it from the first."""
     before, after = comparison.before, comparison.after
     labels = around(focus, before.moral_graph | after.moral_graph)
     links, edits = among(after.skeleton, labels), shown_edits(comparison, labels)
     edited = [pair for pairs in edits.values() for pair in pairs]
-    drawing = Drawing([after], links + edited, size, key=SIGNS | edits_key(comparison, edits), labels=labels)
+    drawing = Drawing(
+        [after],
+        links + edited,
+        size,
+        key=SIGNS | edits_key(comparison, edits),
+        labels=labels,
+        type_size=type_size,
+    )
     draw_links(drawing, 0, links, after.arrows)
     draw_edits(drawing, 0, edits)
     return drawing.figure()
 
 
-def stability_figure(network: Network, shares: Mapping[Pair, float], *, size: Size = ONE) -> go.Figure:
+@resizable
+def stability_figure(
+    network: Network, shares: Mapping[Pair, float], *, size: Size = ONE, type_size: int | None = None
+) -> go.Figure:
     """The more often a link appears, the wider. Links that the network lacks show from one in four."""
     key = {"in its network": Stroke(BLUE, 3), "only in resamples": Stroke(GREY, 3, "2px,3px")}
     own = sorted(network.skeleton)
     others = [pair for pair, share in shares.items() if share >= 0.25 and pair not in network.skeleton]
     tagged = own if len(own) <= _MOST_TAGS else []
-    drawing = Drawing([network], own + others, size, key=key, tagged=tagged)
+    drawing = Drawing([network], own + others, size, key=key, tagged=tagged, type_size=type_size)
     for pairs, stroke in zip((own, others), key.values(), strict=True):
         for pair in pairs:
             share = shares.get(pair, 0.0)

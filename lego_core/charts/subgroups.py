@@ -117,6 +117,14 @@ def shares_figure(shares: pd.DataFrame, title: str) -> go.Figure:
     return figure
 
 
+def _bin_edges(distinct: np.ndarray) -> np.ndarray:
+    """Rounded values lie on a grid. A bin takes whole steps of it, or some would catch more than others."""
+    step, span = np.diff(distinct).min(), np.ptp(distinct)
+    step = max(step, span * 1e-6)
+    width = step * np.ceil((span / step + 1) / _BARS - 1e-6)
+    return distinct[0] - step / 2 + width * np.arange(np.ceil((span + step) / width - 1e-6) + 1)
+
+
 def condition_figure(column: pd.Series, conditions: Sequence[Condition], mask: np.ndarray) -> go.Figure:
     """An attribute's histogram, with the subgroup's rows and its thresholds."""
     figure = new_figure(
@@ -143,7 +151,7 @@ def condition_figure(column: pd.Series, conditions: Sequence[Condition], mask: n
         centres = np.unique(values[finite])
         edges = np.append(centres, np.inf)
         if len(centres) > _BARS:
-            edges = np.histogram_bin_edges(values[finite], _BARS)
+            edges = _bin_edges(centres)
             centres = (edges[1:] + edges[:-1]) / 2
         counts = [np.histogram(values[finite & part], edges)[0] for part in parts.values()]
         figure.update_xaxes(type=axis)

@@ -103,10 +103,12 @@ def chain_finding(chain: pd.Series, alone: pd.Series, asked: int) -> str:
     """What the chain's latest model was told, and what that did to its answer."""
     label, earlier = chain.index[asked - 1], chain.iloc[: asked - 1]
     if earlier.empty:
-        return f"The first model, for {label}, sees only the attributes: {chain[label]:.0%}."
+        return (
+            f"The first model, for {label}, sees only the attributes, and finds it {chain[label]:.0%} likely."
+        )
     return (
         f"Told that the earlier models found {named(earlier.index[earlier > 0.5])}, the model for "
-        f"**{label} says {chain[label]:.0%}**; on its own it said {alone[label]:.0%}."
+        f"**{label} finds it {chain[label]:.0%} likely**; on its own, {alone[label]:.0%}."
     )
 
 

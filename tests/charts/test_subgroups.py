@@ -1,7 +1,9 @@
 import numpy as np
+import pandas as pd
+import pytest
 
 import lego_core as lego
-from lego_core.charts.subgroups import MOST_POINTS, coverage_figure
+from lego_core.charts.subgroups import MOST_POINTS, condition_figure, coverage_figure
 from tests.planted import planted_table
 
 
@@ -23,3 +25,12 @@ def test_the_noise_line_parts_the_descriptions_that_stand_out_from_the_rest():
     within, standing, line = coverage_figure(result, result.to_frame()).data
     assert (standing.y > np.interp(standing.x, line.x, line.y)).all()
     assert (within.y < np.interp(within.x, line.x, line.y) + 1e-3).all()
+
+
+@pytest.mark.parametrize(("steps", "step"), [(41, 0.1), (61, 0.5), (146, 1), (1000, 0.01)])
+def test_evenly_spread_rounded_values_give_even_bars(steps, step):
+    column = pd.Series((2 + step * np.arange(steps)).round(2).repeat(3), name="pressure")
+    heights = np.array(condition_figure(column, [], np.ones(len(column), bool)).data[0].y)
+    assert heights.sum() == len(column)
+    assert len(set(heights[:-1])) == 1 and heights[-1] > 0
+    assert 20 <= len(heights) <= 40

@@ -16,7 +16,7 @@ ROWS = (60, 120, 240, 480)
 _TRAINING = features.greenhouses(0, features.TRAINING_ROWS)
 _SETS = {name: f"{name}: {title.lower()}" for name, title in ATTRIBUTE_SETS.items()}
 _SELECTORS = dict(zip(features.SELECTORS, ("at random", "by χ² with a label"), strict=True))
-_SHOWN_ROWS, _SHOWN_DESCRIPTIONS = 8, 3
+_SHOWN_ROWS, _SHOWN_DESCRIPTIONS, _MOST_DESCRIPTIONS = 8, 3, 40
 
 
 @st.cache_resource(max_entries=64, show_spinner=False)
@@ -37,7 +37,7 @@ def _leak(rows: int) -> leakage.Leak:
 def _show_table(stage: Stage) -> str:
     attributes = stage.choose("Attribute set", _SETS, "columns")
     descriptions = _descriptions("random", _SHOWN_DESCRIPTIONS)
-    # Two rows for each pattern of zeros and ones, so that every column has something to show.
+    # Two rows for each combination of zeros and ones, so that every column has something to show.
     described = attribute_set(_TRAINING.X, descriptions, "S")
     rows = described.groupby(list(described)).head(2).index[:_SHOWN_ROWS]
     table = attribute_set(_TRAINING.X.loc[rows], descriptions, attributes)
@@ -55,8 +55,11 @@ def _show_table(stage: Stage) -> str:
 
 def _show_models(stage: Stage) -> str:
     attributes = stage.choose("Attribute set", _SETS, "set")
-    selector = stage.choose("Descriptions are picked", _SELECTORS, "picked")
-    fits = _fits(selector, stage.slide("Descriptions", 2, 40, 40, "descriptions", step=2))
+    selector, size = features.SELECTORS[0], _MOST_DESCRIPTIONS
+    if attributes != "O":
+        selector = stage.choose("Descriptions are picked", _SELECTORS, "picked")
+        size = stage.slide("Descriptions", 2, size, size, "descriptions", step=2)
+    fits = _fits(selector, size)
     for place, learner in zip(st.columns(2), features.LEARNERS, strict=True):
         with place.container(gap=None):
             fit, title = fits[learner, attributes], title_of("learner", learner)

@@ -38,7 +38,7 @@ def _choose_row(stage: Stage, method: str) -> int:
 def _show_probabilities(stage: Stage, chances: pd.Series, asked: int) -> None:
     """Only the first `asked` models have answered."""
     shown = chances.where([place < asked for place in range(len(chances))], 0)
-    texts = [f"{chance:.0%} {'yes' if chance > 0.5 else 'no'}" for chance in chances[:asked]]
+    texts = [f"{chance:.0%}, so {'yes' if chance > 0.5 else 'no'}" for chance in chances[:asked]]
     texts += [""] * (len(chances) - asked)
     figure = standings_figure(shown, list(shown > 0.5), texts, "Probability of the fault", 1, 0.5)
     stage.chart(figure, "probabilities", "Each label's probability, against the line at one half", _HEIGHT)
