@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lego_core.data.load import load_for_prediction
-from lego_core.data.options import ReadOptions
+from lego_core.arrays.bits import distinct_label_sets
+from lego_core.data.new_rows import load_new_rows
+from lego_core.data.notices import Notice, warning
 from lego_core.data.table import unique_names
 from lego_core.mining.description import covers
 from lego_core.model_file import Model
@@ -21,22 +22,22 @@ from lego_core.text.phrases import counted, listed, quoted
 class Predictions:
     """Each part has a row for each row of the file, in its order."""
 
+    numbers: np.ndarray  # each row's number in the file, from 1 below the header
     identifiers: pd.DataFrame  # the file's columns that are neither attributes nor labels
     labels: pd.DataFrame  # 0 and 1
     scores: pd.DataFrame
     met: pd.DataFrame  # 0 and 1, a column for each description
-    notices: tuple[str, ...]
+    notices: tuple[Notice, ...]
 
     @cached_property
     def table(self) -> pd.DataFrame:
-        sets, set_of = np.unique(np.packbits(self.labels.to_numpy(), axis=1), axis=0, return_inverse=True)
-        members = np.unpackbits(sets, axis=1, count=self.labels.shape[1]).astype(bool)
+        sets, set_of, _ = distinct_label_sets(self.labels.to_numpy())
         short = pd.Index(list(without_stem(self.labels.columns).values()))
-        names = np.array(["; ".join(short[member]) for member in members], dtype=object)
+        names = np.array(["; ".join(short[member]) for member in sets.astype(bool)], dtype=object)
         parts = [
-            pd.DataFrame({"row": np.arange(1, len(self.labels) + 1)}),
+            pd.DataFrame({"row": self.numbers}),
             self.identifiers,
-            pd.DataFrame({"predicted labels": names[set_of.ravel()]}),
+            pd.DataFrame({"predicted labels": names[set_of]}),
             self.labels.add_prefix("predicted: "),
             self.scores.add_prefix("score: "),
             self.met.add_prefix("meets: "),
@@ -47,18 +48,18 @@ class Predictions:
 
 def predict_file(model: Model, source: Any, **options: Any) -> Predictions:
     """`source` and `options` are as for `lego_core.load`. Columns are matched by name, in any order."""
-    given = ReadOptions.of(**options).missing
-    rows = load_for_prediction(source, _template(model), **options | {"missing": (*given, *model.missing)})
+    rows = load_new_rows(source, _template(model), {"missing": model.missing}, **options)
     prediction = model.classify(rows.X)
     known = [*model.kinds, *model.labels]
     return Predictions(
+        rows.numbers,
         rows.others.drop(columns=known, errors="ignore").reset_index(drop=True),
         pd.DataFrame(prediction.labels, columns=model.labels),
         pd.DataFrame(prediction.scores, columns=model.labels),
         pd.DataFrame(
             covers(model.descriptions, rows.X).astype(np.int8), columns=list(map(str, model.descriptions))
         ),
-        (*rows.notices, *_doubts(model, rows.X)),
+        (*rows.notices, *map(warning, _doubts(model, rows.X))),
     )
 
 

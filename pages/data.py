@@ -41,7 +41,7 @@ if dataset := current_dataset():
         "Mine this dataset", type="primary", icon=":material/arrow_forward:", icon_position="right"
     ):
         address.go_to("mine")
-    show_overview(dataset, reference)
+    show_overview(dataset)
 elif needs_download(reference):
     offer_download(reference)
 else:

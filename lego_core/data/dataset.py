@@ -7,23 +7,62 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from lego_core.arrays.bits import distinct_label_sets
 from lego_core.data import identity
+from lego_core.data.notices import Notice
 
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
+    """Attributes and labels of the same rows, as `load` returns them.
+
+    Attributes
+    ----------
+    name : str
+    X : DataFrame of shape (rows, attributes)
+        Numeric, categorical and datetime columns. Missing values are NaN or NaT.
+    Y : DataFrame of shape (rows, labels)
+        Zeros and ones, as int8.
+    test_rows : ndarray of bool, or None
+        The dataset's own test part.
+    notices : tuple of str
+        What reading decided or noticed. Each also has a ``fact``, ``remedies`` and a ``severity``.
+    about, credit : str
+        What a built-in dataset holds, and who published it.
+    generated : bool
+        Whether it was made up for teaching.
+    set_aside : dict
+        The file's unused columns, each with the reason.
+    settings : dict
+        How it was read, as plain JSON. A model keeps this, to read new rows alike.
+    groups : Series or None
+        Rows with the same value belong together, as one patient's do. Folds never part them.
+    adjust_only : DataFrame or None
+        Columns that mining adjusts for, but never describes rows by, such as a survey's strata.
+
+    Examples
+    --------
+    >>> import lego_core as lego
+    >>> data = lego.load("tidepools")
+    >>> data.summary["labels"], data.generated
+    (8, True)
+    """
+
     name: str
-    X: pd.DataFrame  # numeric, categorical and datetime columns; missing values are NaN or NaT
-    Y: pd.DataFrame  # int8 zeros and ones
-    test_rows: np.ndarray | None = None  # boolean mask of the dataset's own test part, if it has one
-    notices: tuple[str, ...] = ()  # what the reader decided or noticed, for the user to see
+    X: pd.DataFrame
+    Y: pd.DataFrame
+    test_rows: np.ndarray | None = None
+    notices: tuple[Notice, ...] = ()
     about: str = ""
     credit: str = ""
     generated: bool = False
-    set_aside: dict[str, str] = field(default_factory=dict)  # the file's unused columns, each with the reason
-    settings: dict[str, Any] = field(default_factory=dict)  # the reading options that it was imported with
-    groups: pd.Series | None = None  # rows with the same value belong together, as one patient's do
-    adjust_only: pd.DataFrame | None = None  # columns that mining adjusts for, but never describes rows by
+    set_aside: dict[str, str] = field(default_factory=dict)
+    settings: dict[str, Any] = field(default_factory=dict)
+    groups: pd.Series | None = None
+    adjust_only: pd.DataFrame | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "notices", tuple(map(Notice.from_record, self.notices)))
 
     @cached_property
     def fingerprint(self) -> str:
@@ -35,10 +74,11 @@ class Dataset:
 
     @cached_property
     def summary(self) -> dict[str, float]:
+        """The numbers of rows, attributes, labels and label sets, and the mean number of labels in a row."""
         return {
             "rows": len(self.Y),
             "attributes": self.X.shape[1],
             "labels": self.Y.shape[1],
             "cardinality": float(self.Y.to_numpy().sum() / len(self.Y)),
-            "label_sets": len(self.Y.drop_duplicates()),
+            "label_sets": len(distinct_label_sets(self.Y.to_numpy())[0]),
         }

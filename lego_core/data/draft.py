@@ -7,9 +7,11 @@ from typing import Any
 import pandas as pd
 
 from lego_core.data.cells import head_of
-from lego_core.data.inference.reading import Reading, understand
+from lego_core.data.inference.interpret import Reading, interpret
+from lego_core.data.load import name_of, read_files
+from lego_core.data.notices import Notice
 from lego_core.data.options import ReadOptions
-from lego_core.data.readers import excel, sources
+from lego_core.data.readers import excel
 from lego_core.data.readers.files import File
 from lego_core.data.table import Table
 from lego_core.errors import LegoError
@@ -36,14 +38,19 @@ class Draft:
     @cached_property
     def outcome(self) -> Reading | LegoError:
         try:
-            self._table = self._table or sources.assemble(self.files, self.options)
-            reading = understand(self._table, self.options, sources.name_of(self._table))
+            self._table = self._table or read_files(self.files, self.options)
+            reading = interpret(self._table, self.options, name_of(self._table))
         except LegoError as error:
             return error
         if self._labels_cleared:
             # To the reader, no labels means "propose some"; here the user is about to choose others.
             return replace(
-                reading, labels=[], dataset=None, notices=[], problems=[], question="Choose the labels."
+                reading,
+                labels=[],
+                dataset=None,
+                notices=[],
+                problems=[],
+                question=Notice("Choose the labels."),
             )
         return reading
 

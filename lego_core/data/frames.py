@@ -56,8 +56,21 @@ def as_attributes(X: Any) -> pd.DataFrame:
     return _as_frame(X, "attributes", "x")
 
 
+def _lists_names(Y: Any) -> bool:
+    if not isinstance(Y, list | tuple | pd.Series) and getattr(Y, "ndim", None) != 1:
+        return False
+    rows = [row for row in Y if isinstance(row, list | tuple | set | frozenset)]
+    has_names = any(isinstance(item, str) for row in rows for item in row)
+    return has_names or len(set(map(len, rows))) > 1 or (bool(rows) and hasattr(Y, "ndim"))
+
+
 def as_labels(Y: Any) -> pd.DataFrame:
     """A DataFrame of int8 zeros and ones; an array's columns become y0, y1, …"""
+    if _lists_names(Y):
+        raise LegoError(
+            "The labels are lists of names, but must be a 0/1 column for each label. Convert them with "
+            "sklearn.preprocessing.MultiLabelBinarizer, or read the table with lego_core.load."
+        )
     labels = _as_frame(Y, "labels", "y")
     valid = labels.isin([0, 1]).to_numpy(dtype=bool)
     if not valid.all():

@@ -95,3 +95,7 @@ class ReadError(LegoError):
     def __init__(self, fact: str, *remedies: Remedy) -> None:
         self.notice = fact if isinstance(fact, Notice) else Notice(fact, *remedies)
         super().__init__(self.notice)
+
+
+def as_notice(error: LegoError) -> Notice:
+    return error.notice if isinstance(error, ReadError) else Notice(str(error))

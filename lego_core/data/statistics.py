@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from lego_core.arrays.bits import distinct_label_sets
+
 
 def frequencies(Y: pd.DataFrame) -> pd.Series:
     """Rows with each label, the commonest first."""
@@ -34,8 +36,6 @@ def correlation(Y: pd.DataFrame) -> pd.DataFrame:
 
 def commonest_sets(Y: pd.DataFrame, most: int) -> tuple[np.ndarray, np.ndarray]:
     """The commonest label sets as rows of zeros and ones, and how many rows have exactly each."""
-    packed = np.ascontiguousarray(np.packbits(Y.to_numpy(), axis=1))
-    _, first, counts = np.unique(packed.view(f"V{packed.shape[1]}"), return_index=True, return_counts=True)
-    sets = Y.to_numpy()[first]
+    sets, _, counts = distinct_label_sets(Y.to_numpy())
     order = np.lexsort((sets.sum(axis=1), -counts))[:most]
     return sets[order], counts[order]

@@ -1,21 +1,48 @@
-"""What every reader gives: named columns, before anything is decided about their roles."""
+"""What passes between the stages: grids from the readers, and tables of named columns."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 from pandas.api.internals import create_dataframe_from_blocks
 
+from lego_core.data.notices import Notice
 from lego_core.text.phrases import listed
 
 # Floats, int8 zeros and ones, datetimes, or categories of text.
 Values: TypeAlias = np.ndarray | pd.Categorical
 # Text whose kind is still to be worked out, or values whose kind the format states.
 Cells: TypeAlias = pa.Array | Values
+Row: TypeAlias = tuple[int, Sequence[str]]  # a line number and its cells
+HEAD_ROWS = 60
+
+
+class Body(NamedTuple):
+    """A grid's rows below its header, blank ones included."""
+
+    columns: Sequence[Cells]
+    lines: np.ndarray
+    short: Sequence[Row] = ()  # rows with too few cells, which were filled up with blanks
+    ends_blank: bool = False  # other rows do write their last blank
+
+
+@dataclass
+class Grid:
+    """A CSV file or a sheet, whose header is still to be found."""
+
+    source: str
+    head: list[Row]
+    body: Callable[[int, int], Body]  # from this line on, with so many columns
+    understood: dict[str, Any]
+    line_word: str = "line"
+    missing: tuple[str, ...] = ()
+    may_have_row_names: bool = False  # in a first column without a heading, as R writes them
+    notices: list[Notice] = field(default_factory=list)
 
 
 @dataclass
@@ -26,13 +53,25 @@ class Table:
     line_word: str = "line"  # "sheet row" in a workbook; empty where rows have no other number
     labels: tuple[str, ...] = ()  # those that the file itself names
     sparse: bool = False  # a column that the file never mentions is all zeros
+    typed: bool = False  # the format states each column's type
+    strict: bool = False  # the format has no room for totals or blanks: a missing value is marked as such
     missing: tuple[str, ...] = ()  # texts that the file's dialect shows to be missing, even among categories
     key: str = ""  # the column by which its labels were matched
     test_rows: np.ndarray | None = None
     test_part: "Table | None" = None  # where the test rows came from
     label_part: "Table | None" = None  # where the labels came from, if from another file
-    notices: list[str] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)
     understood: dict[str, Any] = field(default_factory=dict)  # the format, and options that were worked out
+    numbers: np.ndarray = field(default_factory=lambda: np.empty(0, int))  # from 1, below the file's header
+
+    def __post_init__(self) -> None:
+        if not len(self.numbers):
+            self.numbers = np.arange(len(self.lines)) + 1
+
+    def take(self, rows: np.ndarray) -> "Table":
+        """The rows at these positions."""
+        columns = {name: cells.take(rows) for name, cells in self.columns.items()}
+        return replace(self, columns=columns, lines=self.lines[rows], numbers=self.numbers[rows])
 
     def place(self, row: int, column: str = "") -> str:
         """Where a cell is, in words that lead the user to it."""
@@ -41,7 +80,13 @@ class Table:
         if (part := self.label_part) and column in part.columns:
             return f"{part.line_word or 'row'} {part.lines[row]} of {part.source}"
         line = f" ({self.line_word} {self.lines[row]})" if self.line_word else ""
-        return f"row {row + 1}{line} of {self.source}"
+        return f"row {self.numbers[row]}{line} of {self.source}"
+
+
+@lru_cache(maxsize=256)
+def categories(values: tuple[str, ...]) -> pd.CategoricalDtype:
+    """Shared between columns, because sparse files declare {0,1} thousands of times."""
+    return pd.CategoricalDtype(pd.Index(values, dtype="str"))
 
 
 def compact(numbers: np.ndarray) -> np.ndarray:
@@ -70,7 +115,12 @@ def as_frame(columns: dict[str, Values]) -> pd.DataFrame:
     return create_dataframe_from_blocks(blocks, pd.RangeIndex(len(values[0])), pd.Index(list(columns)))
 
 
-def unique_names(names: Iterable[str], notices: list[str]) -> list[str]:
+def loosely(name: str) -> str:
+    """A name without the differences of letter case and spacing that people overlook."""
+    return " ".join(name.casefold().split())
+
+
+def unique_names(names: Iterable[str], notices: list[Notice]) -> list[str]:
     """Name the nameless, and number the repeats."""
     wanted = [name or f"column {position}" for position, name in enumerate(names, 1)]
     taken, seen, unique, repeats = set(wanted), dict[str, int](), [], []
@@ -83,5 +133,5 @@ def unique_names(names: Iterable[str], notices: list[str]) -> list[str]:
         seen[name] = 2
         unique.append(name)
     if repeats:
-        notices.append(f"Duplicate column names were numbered: {listed(repeats)}.")
+        notices.append(Notice(f"Duplicate column names were numbered: {listed(repeats)}."))
     return unique

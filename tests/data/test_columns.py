@@ -44,7 +44,7 @@ def test_numbers_as_people_write_them(tmp_path, cells, values):
 @pytest.mark.parametrize(("mark", "value"), [("point", 1.2), (",", 1200)])
 def test_a_number_with_two_readings_is_asked_about(tmp_path, mark, value):
     path = table(tmp_path, x=["950", "1.200"])
-    assert_refused(path, "'x'", "'1.200'", "line 3", "1.2 (--decimal point) or 1200 (--decimal comma)")
+    assert_refused(path, "'x'", "'1.200'", "line 3", "1.2 (--decimal point)", "1200 (--decimal comma)")
     assert lego.load(path, decimal=mark).X.x[1] == value
 
 
@@ -71,7 +71,7 @@ def test_other_columns_settle_a_convention_in_plain_sight(tmp_path):
         (["50%", "0.5"], "unit"),
         (["2024-01-01", "2024-01-05", "2024-02-30"], "'2024-02-30'"),
         (["13/01/2024", "01/13/2024"], "'01/13/2024'"),
-        (["01/02/2024", "03/04/2024"], "2024-02-01 (--date-order dmy) or 2024-01-02"),
+        (["01/02/2024", "03/04/2024"], "2024-02-01 (--date-order dmy), or read it as 2024-01-02"),
     ],
 )
 def test_a_stray_value_does_not_turn_a_column_into_categories(tmp_path, cells, named):

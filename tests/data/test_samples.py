@@ -4,7 +4,7 @@ import pytest
 import lego_core as lego
 from tests.data.survey import AGES, INCOMES, LABELS, SAMPLES, assert_is_survey, assert_refused
 
-OTHER_TABLES = ("with-header.libsvm", "hostile-names.csv", "refused", "stored")
+OTHER_TABLES = ("with-header.libsvm", "hostile-names.csv", "labels", "refused", "stored")
 
 
 @pytest.mark.parametrize("labels", [None, ["bus", "bike", "train"]])

@@ -30,7 +30,7 @@ def path(data):
 
 def test_a_model_can_be_tried_on_the_dataset_in_use(data, path):
     app = open_page(data=library.store(data))
-    app.toggle(key="try_dataset").set_value(True).run()
+    app.toggle(key="data.predict").set_value(True).run()
     table = next(frame.value for frame in app.dataframe if "predicted labels" in frame.value)
     assert len(table) == len(data.X) and all(f"score: {label}" in table for label in data.Y)
     assert "trained on these rows" in app.info[0].value and not app.exception

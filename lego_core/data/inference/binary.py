@@ -9,8 +9,8 @@ import pyarrow as pa
 from lego_core.data.cells import head_of
 from lego_core.data.inference.columns import Column
 from lego_core.data.inference.numbers import is_number, parse_number
-from lego_core.data.readers.arff_header import categories
-from lego_core.data.table import has_more_values
+from lego_core.data.notices import Notice, Remedy
+from lego_core.data.table import categories, has_more_values
 
 YES, NO, BLANK, UNKNOWN, OTHER = 1, 0, -1, -2, -3
 _MARKS = {"x", "×", "✓", "✔", "✅", "☑"}
@@ -30,7 +30,7 @@ class Answers:
     codes: np.ndarray  # one of the five constants for each row
     are_marks: bool = False  # ticks only, so a blank means no
     are_words: bool = False
-    problem: str = ""
+    problem: Notice | None = None
 
     def has(self, code: int) -> bool:
         return bool(np.count_nonzero(self.codes == code))
@@ -52,7 +52,7 @@ def _repeats_name(column: Column, text: str) -> bool:
 def is_worded_tick(column: Column) -> bool:
     """One wording or code, or else a blank: a ticked box, but also a remark that few rows have."""
     cells, values = column.cells, column.typed.values
-    if not isinstance(cells, pa.Array) and column.table.understood.get("format") == "ARFF":
+    if not isinstance(cells, pa.Array) and column.table.strict:
         return False
     if isinstance(values, np.ndarray) and (values.dtype.kind != "f" or has_more_values(values, 1)):
         return False
@@ -97,20 +97,22 @@ def read_answers(column: Column) -> Answers:
             return Answers((words.codes == 0).astype(np.int8), are_marks=True, are_words=True)
         if is_worded_tick(column):
             return Answers(words.spread(np.array([YES], np.int8), BLANK), are_words=not is_number(texts[0]))
-    # In ARFF a missing value is a question mark, never an empty cell.
-    stated = column.table.understood.get("format") == "ARFF" and not isinstance(column.cells, pa.Array)
+    stated = column.table.strict and not isinstance(column.cells, pa.Array)
     codes = words.spread(meanings, UNKNOWN if stated else BLANK)
     noes = {parse_number(text).with_point: at for at, text in enumerate(texts) if meanings[at] == NO}
-    problem = ""
+    problem = None
     if (meanings == OTHER).any():
-        problem = (
+        problem = Notice(
             f"{column.holds(int((meanings == OTHER).argmax()))}, but a label must be 0/1, -1/1, yes/no, "
-            "true/false or x/blank. Correct it, or declare that value missing (--missing)."
+            "true/false or x/blank.",
+            Remedy("correct it"),
+            Remedy("declare that value missing", "missing"),
         )
     elif 0 in noes and -1 in noes:
-        problem = (
-            f"{column.holds(noes[-1])}, and also 0, so it is unclear which means no. "
-            "Correct it, or declare one of them missing (--missing)."
+        problem = Notice(
+            f"{column.holds(noes[-1])}, and also 0, so it is unclear which means no.",
+            Remedy("correct it"),
+            Remedy("declare one of them missing", "missing"),
         )
     given = [text.casefold() for text, meaning in zip(texts, meanings, strict=False) if meaning in (YES, NO)]
     are_words = isinstance(column.cells, pd.Categorical | pa.Array) and any(

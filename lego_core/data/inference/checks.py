@@ -5,6 +5,7 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 
+from lego_core.data.notices import Notice, Remedy, warning
 from lego_core.data.table import Values, has_more_values
 from lego_core.text.phrases import counted, listed, quoted
 
@@ -12,7 +13,7 @@ RARE = 5
 _BATCH_CELLS = 1 << 18
 
 
-def remarks(attributes: dict[str, Values], labels: dict[str, np.ndarray]) -> list[str]:
+def remarks(attributes: dict[str, Values], labels: dict[str, np.ndarray]) -> list[Notice]:
     rows = len(next(iter(labels.values())))
     positives = {name: np.count_nonzero(values) for name, values in labels.items()}
     found = []
@@ -39,11 +40,9 @@ def remarks(attributes: dict[str, Values], labels: dict[str, np.ndarray]) -> lis
             f"and {quoted(name)}. They may be one label."
         )
     if rows > RARE and (copies := _copies(numbers, varied)):
-        found.append(
-            f"An attribute that merely copies a label gives it away: {', '.join(copies[:8])}"
-            f"{' and more' if len(copies) > 8 else ''}. Set it aside (--ignore), "
-            "unless it is known beforehand."
-        )
+        some = ", ".join(copies[:8]) + " and more" * (len(copies) > 8)
+        aside = Remedy("unless it is known beforehand, set it aside", "ignore")
+        found.append(warning(f"An attribute that merely copies a label gives it away: {some}.", aside))
     for name, values in attributes.items():
         if isinstance(values, pd.Categorical) and 2 < len(values.categories) <= 1000:
             texts = values.categories.tolist()
@@ -52,7 +51,7 @@ def remarks(attributes: dict[str, Values], labels: dict[str, np.ndarray]) -> lis
                 found.append(
                     f"In {quoted(name)}, values that differ only in letter case stay apart: {listed(alike)}."
                 )
-    return found
+    return list(map(Notice.from_record, found))
 
 
 def _as_numbers(values: Values) -> np.ndarray:

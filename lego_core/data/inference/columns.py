@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from lego_core.data.cells import GAPS, SHEET_ERRORS, Words, as_codes, as_words, head_of
 from lego_core.data.frames import Kind
 from lego_core.data.inference import dates, numbers
+from lego_core.data.notices import Notice, Remedy
 from lego_core.data.options import ReadOptions
 from lego_core.data.table import Cells, Table, Values, compact
 from lego_core.text.phrases import counted, listed, quoted
@@ -42,8 +43,10 @@ class Typed:
     values: Values | None = None  # None for categories, which are only built if the column is used
     proves: str | None = None  # the decimal mark or date order that its values leave no doubt about
     undecided: bool = False  # it could be read both ways
-    problem: str = ""
+    unit: str = ""
+    problem: Notice | None = None
     note: str = ""
+    remedy: Remedy | None = None  # goes with the note
 
 
 class Column:
@@ -112,17 +115,13 @@ class Column:
             values = np.where(np.isin(values, gaps), np.nan, values)
         if values.dtype.kind == "f" and np.count_nonzero(endless := np.isinf(values)):
             place = self.table.place(int(endless.argmax()))
-            typed.problem = (
+            typed.problem = Notice(
                 f"Column {quoted(self.name)} is infinite in {place}. Give a number, or leave it empty."
             )
-        if (
-            len(values) > 5
-            and values.item(0) > _DAYS[0]
-            and _DAYS[0] < values.min() <= values.max() < _DAYS[1]
-        ):
-            typed.note = (
-                typed.note or "these could be a spreadsheet's dates; if so, make it a date column (--dates)"
-            )
+        may_be_days = len(values) > 5 and values.item(0) > _DAYS[0] and not typed.note
+        if may_be_days and _DAYS[0] < values.min() <= values.max() < _DAYS[1]:
+            typed.note = "these could be a spreadsheet's dates"
+            typed.remedy = Remedy("if so, make it a date column", "dates")
         typed.values = compact(values)
         return typed
 
@@ -164,13 +163,13 @@ class Column:
         units: list[str] = []
         if kind == "date":
             readings = {order: dates.parse_dates(texts, order) for order in dates.ORDERS}
-            chosen, option, blank = self.options.date_order, "--date-order", None
+            chosen, option, blank = self.options.date_order, "date_order", None
         else:
             parsed = list(map(numbers.parse_number, texts))
             readings = {
                 mark: np.array([p[side] for p in parsed], float) for side, mark in enumerate(numbers.MARKS)
             }
-            chosen, option, blank = self.options.decimal, "--decimal", np.nan
+            chosen, option, blank = self.options.decimal, "decimal", np.nan
             units = [number.unit for number in parsed]
         fails = {name: np.isnan(values) & ~gaps for name, values in readings.items()}
         best = chosen or min(fails, key=lambda name: fails[name].sum())
@@ -180,20 +179,24 @@ class Column:
         differing = (readings[other] != values) & ~gaps
         if fails[best].any():
             at = int(fails[best].argmax())
-            why = "" if fails[other][at] else f" written {_WRITTEN[best]} ({option} {_SPELLED[best]})"
-            typed.problem = (
-                f"{self.holds(at)}, which is not a {'date' if kind == 'date' else 'number'}{why}. "
-                "Correct it, declare it missing (--missing), "
-                "or make the column nominal (--nominal) or set it aside (--ignore)."
+            why = "" if fails[other][at] else f" written {_WRITTEN[best]}"
+            typed.problem = Notice(
+                f"{self.holds(at)}, which is not a {'date' if kind == 'date' else 'number'}{why}.",
+                Remedy("correct it"),
+                *([Remedy(f"read it {_WRITTEN[other]}", option, _SPELLED[other])] if why and chosen else []),
+                Remedy("declare it missing", "missing"),
+                Remedy("make the column nominal", "nominal"),
+                Remedy("set it aside", "ignore"),
             )
         elif fails[other].any():
             typed.proves = best
         elif differing.any() and not chosen:
             at = int(differing.argmax())
-            ways = (f"{_shown(readings[name][at])} ({option} {_SPELLED[name]})" for name in readings)
-            what = "date order" if kind == "date" else "decimal mark"
+            ways = (
+                Remedy(f"read it as {_shown(readings[way][at])}", option, _SPELLED[way]) for way in readings
+            )
             typed.undecided = True
-            typed.problem = f"{self.holds(at)}, which could be {' or '.join(ways)}. Give the {what}."
+            typed.problem = Notice(f"{self.holds(at)}, which can be read two ways.", *ways)
         if gaps.any():
             spellings = listed([text for text, gap in zip(texts, gaps, strict=True) if gap])
             typed.note = f"{spellings} read as missing ({counted(self.words.counts()[gaps].sum(), 'cell')})"
@@ -206,11 +209,13 @@ class Column:
         named = [unit for unit in units if unit]
         # A bare 0.5 beside 50% could mean either, whereas a bare 12 beside €15 means euros.
         if len(named) > 1 or ("%" in units and "" in units):
-            typed.problem = typed.problem or (
-                f"{self.holds(units[named[-1]])}, but its other values have another unit. "
-                "Write them all in one unit, or make the column nominal (--nominal)."
+            typed.problem = typed.problem or Notice(
+                f"{self.holds(units[named[-1]])}, but its other values have another unit.",
+                Remedy("write them all in one unit"),
+                Remedy("make the column nominal", "nominal"),
             )
         elif named:
+            typed.unit = named[0]
             typed.note = "; ".join(
                 filter(None, (f"numbers read without their {quoted(named[0])}", typed.note))
             )

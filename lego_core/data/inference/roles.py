@@ -19,6 +19,7 @@ from lego_core.data.inference.binary import (
 )
 from lego_core.data.inference.columns import Column
 from lego_core.data.inference.tags import looks_like_tags
+from lego_core.data.notices import Notice, Remedy
 from lego_core.data.table import has_more_values
 from lego_core.text.phrases import listed
 
@@ -42,7 +43,7 @@ _ENOUGH_ROWS = 6
 @dataclass(frozen=True)
 class Proposal:
     labels: list[str]
-    question: str = ""  # why the user has to confirm or change it; empty if there is no doubt
+    question: Notice | None = None  # why the user has to confirm or change it
 
 
 def why_useless(column: Column) -> str:
@@ -65,8 +66,7 @@ def why_useless(column: Column) -> str:
 def is_code(column: Column) -> bool:
     """Whole numbers that only name something, such as postcodes, where the format does not state a type."""
     values = column.typed.values
-    is_typed = column.table.understood.get("format") in ("ARFF", "Parquet", "DataFrame")
-    if is_typed or not _CODE.fullmatch(column.name):
+    if column.table.typed or not _CODE.fullmatch(column.name):
         return False
     return isinstance(values, np.ndarray) and values.dtype.kind == "f" and not (values % 1 > 0).any()
 
@@ -201,9 +201,11 @@ def propose_labels(columns: list[Column], source: str) -> Proposal:
     if not candidates and not tag_columns:
         return Proposal(
             [],
-            f"No column of {source} holds 0/1, yes/no, true/false, x/blank or lists of tags. Check the "
-            "separator and the header row, or name the labels (--labels) among "
-            f"{listed(list(standing), 20)}.",
+            Notice(
+                f"No column of {source} holds 0/1, yes/no, true/false, x/blank or lists of tags.",
+                Remedy("check the separator and the header row"),
+                Remedy(f"name the labels among {listed(list(standing), 20)}", "labels"),
+            ),
         )
     by_name = {column.name: column for column in columns}
     is_alone = len(blocks) == 1 and len(best) > 1 and not tag_columns
@@ -215,6 +217,8 @@ def propose_labels(columns: list[Column], source: str) -> Proposal:
     named = named or [name for name in best if not _BACKGROUND.fullmatch(name)]
     return Proposal(
         named if len(named) > 1 else best if len(best) > 1 else tag_columns[-1:] or candidates,
-        f"It is not clear which columns of {source} are the labels. Candidates: {'; '.join(found)}. "
-        "Name the labels (--labels A,B,C or --labels FIRST..LAST).",
+        Notice(
+            f"It is not clear which columns of {source} are the labels. Candidates: {'; '.join(found)}.",
+            Remedy("name the labels", "labels"),
+        ),
     )

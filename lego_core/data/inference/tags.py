@@ -11,7 +11,7 @@ from lego_core.data import limits
 from lego_core.data.cells import SHEET_ERRORS
 from lego_core.data.inference.binary import UNKNOWN
 from lego_core.data.inference.columns import Column
-from lego_core.errors import LegoError
+from lego_core.data.notices import Notice, ReadError, Remedy
 from lego_core.text.phrases import listed, quoted
 
 _SEPARATORS = (";", "|", "\n", ",")
@@ -116,29 +116,30 @@ def _check_separator(column: Column, texts: list[str], lists: list[list[str]]) -
             if len(parts) > 1 and (
                 known.issuperset(parts) or (not has_separator and known.intersection(parts))
             ):
-                raise LegoError(
-                    f"{column.holds(position)}, which may be one tag or several. Put the same separator "
-                    "between all tags, or say which it is (--tag-separator)."
+                raise ReadError(
+                    f"{column.holds(position)}, which may be one tag or several.",
+                    Remedy("put the same separator between all tags"),
+                    Remedy("say which it is", "tag_separator"),
                 )
 
 
-def read_tags(column: Column, notices: list[str]) -> dict[str, np.ndarray]:
+def read_tags(column: Column, notices: list[Notice]) -> dict[str, np.ndarray]:
     """YES, NO or UNKNOWN for each tag and row. A blank cell has no tag."""
     texts = column.words.texts.to_pylist()
     unknown = [text.casefold() in _UNKNOWN_TAGS or text in ("NA", *column.options.missing) for text in texts]
     known = ["" if is_unknown else text for text, is_unknown in zip(texts, unknown, strict=True)]
     lists = _split(known, column.options.tag_separator)
     if _are_vectors(lists):
-        notices.append(f"The lists of 0 and 1 in {quoted(column.name)} give one label for each position.")
+        notices.append(
+            Notice(f"The lists of 0 and 1 in {quoted(column.name)} give one label for each position.")
+        )
         return _read_vectors(column, lists)
     if not column.options.tag_separator:
         _check_separator(column, known, lists)
         parts, lists = lists, _rejoin(known, lists)
         if rejoined := sorted(set(chain(*lists)) - set(chain(*parts))):
-            notices.append(
-                f"Each read as one tag: {listed(rejoined)}. "
-                "To split them, say that commas separate (--tag-separator)."
-            )
+            split = Remedy("split them at their commas", "tag_separator", "comma")
+            notices.append(Notice(f"Each read as one tag: {listed(rejoined)}.", split))
     uses = Counter[str]()
     for tags, count in zip(lists, column.words.counts(), strict=True):
         uses.update(dict.fromkeys(tags, count))
@@ -146,7 +147,7 @@ def read_tags(column: Column, notices: list[str]) -> dict[str, np.ndarray]:
     limits.check_labels(column.table.source, len(commonest))
     limits.check_shape(column.table.source, len(column.cells), len(commonest))
     if variants := sorted(set(uses) - set(commonest.values())):
-        notices.append(f"Tags that differ only in letter case were merged: {listed(variants)}.")
+        notices.append(Notice(f"Tags that differ only in letter case were merged: {listed(variants)}."))
     lists = [list(dict.fromkeys(commonest[tag.casefold()] for tag in tags)) for tags in lists]
     present = {tag: np.where(unknown, UNKNOWN, 0).astype(np.int8) for tag in _in_form_order(lists)}
     for position, tags in enumerate(lists):

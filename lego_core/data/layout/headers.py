@@ -10,12 +10,11 @@ from lego_core.data.cells import GAPS, tidy
 from lego_core.data.inference.binary import OTHER, code_of
 from lego_core.data.inference.dates import is_date
 from lego_core.data.inference.numbers import is_number, parse_number
-from lego_core.data.table import unique_names
+from lego_core.data.notices import Notice, ReadError, Remedy
+from lego_core.data.table import Row, unique_names
 from lego_core.errors import LegoError
 from lego_core.text.phrases import counted, quoted
 
-HEAD_ROWS = 60
-Row = tuple[int, Sequence[str]]  # a line number and its cells
 _NO_NAMES = ("", "Response", "Open-Ended Response")  # what SurveyMonkey writes below a question
 _PLAIN_FIGURE = re.compile(r"-?(\d+\.\d*[1-9]\d*|[2-9]|[1-9]\d{1,14})")
 
@@ -62,14 +61,15 @@ def _is_data(cells: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
     return not (is_numbering or names_follow)
 
 
-def find_header(source: str, head: Sequence[Row], stated: int | None, notices: list[str]) -> Row:
+def find_header(source: str, head: Sequence[Row], stated: int | None, notices: list[Notice]) -> Row:
     """The header's last line and its names. Without a header, the line before the data and no names."""
     rows = [(line, cells) for line, cells in head if any(map(str.strip, cells))]
     if not rows:
         raise LegoError(f"{source} is empty: it has no rows. Export the table again.")
     if stated and stated not in dict(rows):
-        raise LegoError(
-            f"Line {stated} of {source} is empty, so it cannot be the header. Give another (--header-row)."
+        raise ReadError(
+            f"Line {stated} of {source} is empty, so it cannot be the header.",
+            Remedy("give another", "header_row"),
         )
     line, header = _guess_header(rows)
     # Stating the line that was guessed, as stored settings do, must give the same names.
@@ -77,11 +77,13 @@ def find_header(source: str, head: Sequence[Row], stated: int | None, notices: l
         line, header = stated, dict(rows).get(stated, [])
     skipped = [cells for number, cells in rows if number < line + (not header)]
     if header and list(header) != list(dict(rows)[line]):
-        notices.append(f"The column names of {source} were put together from two rows.")
+        notices.append(Notice(f"The column names of {source} were put together from two rows."))
         skipped = skipped[:-1]
     if skipped:
         first = next(cell for cell in skipped[0] if cell.strip())
-        notices.append(f"Skipped {counted(len(skipped), 'title line')} of {source}, from {quoted(first)}.")
+        notices.append(
+            Notice(f"Skipped {counted(len(skipped), 'title line')} of {source}, from {quoted(first)}.")
+        )
     return line, header
 
 
@@ -130,8 +132,8 @@ def count_explaining_rows(rows: Sequence[Sequence[str]]) -> int:
     )
 
 
-def name_columns(header: Sequence[str], width: int, notices: list[str]) -> list[str]:
+def name_columns(header: Sequence[str], width: int, notices: list[Notice]) -> list[str]:
     names = [" ".join(tidy(name).split()) for name in header[:width]]
     if not header:
-        notices.append("There is no header row, so the columns were numbered.")
+        notices.append(Notice("There is no header row, so the columns were numbered."))
     return unique_names(names + [""] * (width - len(names)), notices)

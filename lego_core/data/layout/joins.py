@@ -10,7 +10,7 @@ from lego_core.data import limits
 from lego_core.data.cells import as_texts, as_words
 from lego_core.data.inference.columns import Column
 from lego_core.data.inference.roles import why_useless
-from lego_core.data.layout.margins import keep_rows
+from lego_core.data.notices import Notice
 from lego_core.data.options import ReadOptions
 from lego_core.data.table import Cells, Table
 from lego_core.errors import LegoError
@@ -48,6 +48,7 @@ def add_test_rows(train: Table, test: Table) -> Table:
         train,
         columns=columns,
         lines=np.concatenate([train.lines, test.lines]),
+        numbers=np.concatenate([train.numbers, train.numbers[-1] + test.numbers]),
         labels=labels,
         missing=train.missing or test.missing,
         test_rows=np.repeat([False, True], [len(train.lines), len(test.lines)]),
@@ -96,9 +97,12 @@ def add_labels(table: Table, labels: Table, options: ReadOptions) -> Table:
             )
         unused = len(labels.lines) - len(set(positions))
         notices.append(
-            f"Labels were matched to rows by {quoted(key)}" + (f"; {unused:,} had no row." if unused else ".")
+            Notice(
+                f"Labels were matched to rows by {quoted(key)}"
+                + (f"; {unused:,} had no row." if unused else ".")
+            )
         )
-        labels = keep_rows(labels, positions)
+        labels = labels.take(positions)
     elif len(labels.lines) != len(table.lines):
         raise LegoError(
             f"{table.source} has {len(table.lines):,} rows, but {labels.source} has {len(labels.lines):,}. "
@@ -117,7 +121,7 @@ def add_labels(table: Table, labels: Table, options: ReadOptions) -> Table:
         if len(own) > 1 and why_useless(Column(labels, name, options)) == "identifier"
     ]
     if key is None:
-        notices.append(f"The labels of {labels.source} were matched to rows by position.")
+        notices.append(Notice(f"The labels of {labels.source} were matched to rows by position."))
     if not own:
         raise LegoError(
             f"{labels.source} has no column that {table.source} lacks. Check the file with the labels."

@@ -4,6 +4,7 @@ import re
 from array import array
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 from itertools import count
 
@@ -15,10 +16,11 @@ from pyarrow import csv
 
 from lego_core.data import limits
 from lego_core.data.cells import as_codes, in_one_piece
-from lego_core.data.readers.arff_header import Attribute, Header, categories, read_header, tokens, unquote
+from lego_core.data.notices import Notice
+from lego_core.data.readers.arff_header import Attribute, Header, read_header, tokens, unquote
 from lego_core.data.readers.delimited import BLOCK
 from lego_core.data.readers.files import File
-from lego_core.data.table import Table, Values, compact, unique_names
+from lego_core.data.table import Table, Values, categories, compact, unique_names
 from lego_core.errors import LegoError
 from lego_core.text.phrases import counted, listed, quoted
 
@@ -39,17 +41,18 @@ def read_arff(file: File) -> Table:
     header = read_header(file.name, file.text)
     body = file.text[header.end :]
     limits.check_shape(file.name, file.line_count - header.lines, len(header.attributes))
-    notices: list[str] = []
+    notices: list[Notice] = []
     names = unique_names((attribute.name for attribute in header.attributes), notices)
     columns, lines = _plain_rows(header, body, file.line_count) or _any_rows(file.name, header, body, notices)
     size = header.label_count
     labels = names[:size] if size >= 0 else names[size:]
     if abs(size) >= len(names):
         labels = []
-        notices.append(f"The relation's -C {size} was ignored, as there are only {len(names)} columns.")
+        notices.append(
+            Notice(f"The relation's -C {size} was ignored, as there are only {len(names)} columns.")
+        )
     table = Table(file.name, dict(zip(names, columns, strict=True)), lines, labels=tuple(labels))
-    table.notices, table.understood = notices, {"format": "ARFF"}
-    return table
+    return replace(table, typed=True, strict=True, notices=notices, understood={"format": "ARFF"})
 
 
 def _plain_rows(header: Header, body: str, last_line: int) -> tuple[list[Values], np.ndarray] | None:
@@ -137,7 +140,7 @@ def _positions(
     return positions, words[2:-1:2]
 
 
-def _any_rows(name: str, header: Header, body: str, notices: list[str]) -> tuple[list[Values], np.ndarray]:
+def _any_rows(name: str, header: Header, body: str, notices: list[Notice]) -> tuple[list[Values], np.ndarray]:
     vocabulary: dict[str, int] = defaultdict(count().__next__)
     positions, codes, sizes, lines, weights = array("i"), array("i"), array("i"), array("i"), 0
     for number, words, weighted in _split_rows(name, header, body):
@@ -148,7 +151,9 @@ def _any_rows(name: str, header: Header, body: str, notices: list[str]) -> tuple
         lines.append(number)
         weights += weighted
     if weights:
-        notices.append(f"Row weights ({counted(weights, 'row')}) are not used: every row counts once.")
+        notices.append(
+            Notice(f"Row weights ({counted(weights, 'row')}) are not used: every row counts once.")
+        )
     texts = pa.array([None if word == "?" else unquote(word) for word in vocabulary], pa.string())
     order = np.argsort(positions, kind="stable")
     rows = np.repeat(np.arange(len(lines), dtype=np.int32), sizes)[order]

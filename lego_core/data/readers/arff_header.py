@@ -2,9 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
-
-import pandas as pd
 
 from lego_core.data import limits
 from lego_core.errors import LegoError
@@ -31,12 +28,6 @@ class Header:
     label_count: int  # MEKA's -C: the first so many attributes, or the last if negative; 0 if absent
     lines: int
     end: int  # where the rows start in the text
-
-
-@lru_cache(maxsize=256)
-def categories(values: tuple[str, ...]) -> pd.CategoricalDtype:
-    """Shared between columns, because sparse files declare {0,1} thousands of times."""
-    return pd.CategoricalDtype(pd.Index(values, dtype="str"))
 
 
 def tokens(line: str, where: str) -> list[str]:

@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from lego_core.data import limits
 from lego_core.data.cells import number_as_text, tidy
+from lego_core.data.notices import Notice
 from lego_core.data.readers.files import File
 from lego_core.data.table import Cells, Table, compact, unique_names
 from lego_core.errors import LegoError
@@ -17,12 +18,18 @@ def read_frame(frame: pd.DataFrame, source: str = "the DataFrame") -> Table:
     limits.check_shape(source, *frame.shape)
     if named := [name for name in frame.index.names if name is not None and name not in frame.columns]:
         frame = frame.reset_index(named)
-    notices: list[str] = []
+    notices: list[Notice] = []
     titles = (" ".join(map(str, name)) if isinstance(name, tuple) else str(name) for name in frame.columns)
     names = unique_names(map(tidy, titles), notices)
     columns = {name: _cells(column) for name, (_, column) in zip(names, frame.items(), strict=True)}
     return Table(
-        source, columns, np.arange(len(frame)) + 1, "", notices=notices, understood={"format": "DataFrame"}
+        source,
+        columns,
+        np.arange(len(frame)) + 1,
+        "",
+        typed=True,
+        notices=notices,
+        understood={"format": "DataFrame"},
     )
 
 

@@ -11,15 +11,13 @@ import pyarrow as pa
 import pyarrow.csv
 
 from lego_core.data import limits
-from lego_core.data.cells import as_words, in_one_piece, map_columns
-from lego_core.data.inference.binary import NO, code_of
-from lego_core.data.inference.numbers import is_number
-from lego_core.data.layout import headers, margins
+from lego_core.data.cells import in_one_piece, map_columns
+from lego_core.data.notices import Notice, Remedy
 from lego_core.data.options import ReadOptions
 from lego_core.data.readers.files import File
-from lego_core.data.table import Table
+from lego_core.data.table import HEAD_ROWS, Body, Grid, Row
 from lego_core.errors import LegoError
-from lego_core.text.phrases import counted, listed
+from lego_core.text.phrases import counted
 
 _ALL_QUOTED = re.compile(r'(?:"[^"\n]*+"[,;\t ]?)++\n(?:(")|.*")')  # the header, and text in the first row
 _LINE = re.compile(r".*\n|.+")
@@ -59,7 +57,7 @@ def _guess_separator(text: str) -> str:
     """The one that splits the longest run of lines alike, header included; then the one with most columns."""
     if stated := re.match(r'"?sep=([\t -!#-~])"?\n', text):
         return stated[1]
-    sample = "".join(match[0][:100_000] for match in islice(_LINE.finditer(text), headers.HEAD_ROWS))
+    sample = "".join(match[0][:100_000] for match in islice(_LINE.finditer(text), HEAD_ROWS))
     found: dict[str, tuple[int, int, int]] = {}
     present = [separator for separator in "\t;|, " if separator in sample]
     if len(present) == 1 and present != [" "] and '"' not in sample:
@@ -76,42 +74,38 @@ def _guess_separator(text: str) -> str:
     return max(steady, key=lambda separator: found[separator][1:], default=",")
 
 
-def read_delimited(file: File, options: ReadOptions) -> Table:
-    text, notices = file.text, list[str]()
-    if file.is_windows_1252:
-        notices.append(f"{file.name} was read as Windows-1252. If letters look wrong, save it as CSV UTF-8.")
-    for match in islice(_LINE.finditer(text), headers.HEAD_ROWS):
+def read_delimited(file: File, options: ReadOptions) -> Grid:
+    text, notices = file.text, list[Notice]()
+    if not file.encoding.startswith("utf"):
+        advice = Remedy("if letters look wrong, save it as CSV UTF-8")
+        notices.append(Notice(f"{file.name} was read as {file.encoding}.", advice))
+    for match in islice(_LINE.finditer(text), HEAD_ROWS):
         if len(match[0]) >= limits.MAX_COLUMNS:
             unquoted = re.sub(r'"[^"]*"', "", match[0])
             limits.check_shape(file.name, 1, 1 + max(map(unquoted.count, options.separator or ",;\t|")))
     separator = options.separator or _guess_separator(text)
-    head = list(islice(_records(text, separator), headers.HEAD_ROWS + (options.header_row or 0)))
+    head = list(islice(_records(text, separator), HEAD_ROWS + (options.header_row or 0)))
     head = [(line, cells) for line, cells in head if line > 1 or not text.startswith(("sep=", '"sep='))]
-    header_line, header = headers.find_header(file.name, head, options.header_row, notices)
-    below = [(line, cells) for line, cells in head if line > header_line and any(map(str.strip, cells))]
-    # R quotes all text, so a bare NA is missing, and write.table has no heading for the row names.
+
+    def body(start: int, width: int) -> Body:
+        limits.check_shape(file.name, file.line_count, width)
+        lines = range(start, file.line_count + 1)
+        return _even_rows(file, separator, lines, width) or _any_rows(file, separator, start, width, notices)
+
+    # R quotes all text, so a bare NA is missing.
     quotes_text = _ALL_QUOTED.match(text)
-    if quotes_text and quotes_text[1] and {len(cells) for _, cells in below} == {len(header) + 1}:
-        header = ["", *header] if any(cells[-1].strip() for _, cells in below) else header
-    width = len(header) or max((len(cells) for _, cells in below), default=0)
-    line_count = file.line_count
-    limits.check_shape(file.name, line_count, width)
-    names = headers.name_columns(header, width, notices)
-    start = below[0][0] if below else line_count + 2
-    columns, lines = _even_rows(file, separator, range(start, line_count + 1), width) or _any_rows(
-        file, separator, start, names, notices
+    return Grid(
+        file.name,
+        list(head),
+        body,
+        {"format": "CSV", "separator": separator},
+        missing=("NA",) if quotes_text and '"NA"' not in text else (),
+        may_have_row_names=bool(quotes_text and quotes_text[1]),
+        notices=notices,
     )
-    understood = {"format": "CSV", "separator": separator, "header_row": header_line if header else 0}
-    table = Table(
-        file.name, dict(zip(names, columns, strict=True)), lines, notices=notices, understood=understood
-    )
-    table.missing = ("NA",) if quotes_text and '"NA"' not in text else ()
-    return margins.trim(table, header, options)
 
 
-def _even_rows(
-    file: File, separator: str, lines: range, width: int
-) -> tuple[list[pa.Array], np.ndarray] | None:
+def _even_rows(file: File, separator: str, lines: range, width: int) -> Body | None:
     """Rows of one line and one length each, at Arrow's speed. Anything else is left to `_any_rows`."""
     text, content = file.text, file.as_utf_8
     if not lines or separator == " " or ('"' in text and separator + ' "' in text):
@@ -137,20 +131,23 @@ def _even_rows(
     last_line = text[text.rfind("\n", 0, -1) + 1 :]
     if len(parsed) != len(lines) or last_line.count('"') % 2:
         return None
-    return map_columns(in_one_piece, parsed.columns, len(lines)), np.arange(lines.start, lines.stop)
+    return Body(map_columns(in_one_piece, parsed.columns, len(lines)), np.arange(lines.start, lines.stop))
 
 
-def _any_rows(
-    file: File, separator: str, start: int, names: list[str], notices: list[str]
-) -> tuple[list[pa.Array], np.ndarray]:
-    width, chunks, cells, lines = len(names), [], list[str](), []
-    short: list[headers.Row] = []
+def _any_rows(file: File, separator: str, start: int, width: int, notices: list[Notice]) -> Body:
+    chunks, cells, lines, short = [], list[str](), [], list[Row]()
     comments, ends_blank = 0, False
     try:
         for line, row in _records(file.text, separator, strict=True):
-            if line < start or not "".join(row).strip():
+            if line < start:
                 continue
-            if len(row) != width and row[0].startswith(("#", "```")) and not "".join(row[2:]):
+            is_blank = not "".join(row).strip()
+            if (
+                not is_blank
+                and len(row) != width
+                and row[0].startswith(("#", "```"))
+                and not "".join(row[2:])
+            ):
                 comments += 1
                 continue
             if "".join(row[width:]).strip():
@@ -159,9 +156,9 @@ def _any_rows(
                     f"Put a value that contains {separator!r} in double quotes, "
                     "or check the separator and the header row."
                 )
-            if len(row) < width:
+            if len(row) < width and not is_blank:
                 short.append((line, row))
-            ends_blank |= len(row) >= width and not row[width - 1]
+            ends_blank |= not is_blank and len(row) >= width and not row[width - 1]
             cells += row[:width] + [""] * (width - len(row))
             lines.append(line)
             if len(cells) > _CHUNK_CELLS:
@@ -175,33 +172,5 @@ def _any_rows(
     flat = pa.concat_arrays([*chunks, pa.array(cells, pa.string())])
     columns = [flat.take(np.arange(position, len(flat), width)) for position in range(width)]
     if comments:
-        notices.append(f"Skipped {counted(comments, 'comment line')} in {file.name}.")
-    # Closing notes are short too, and are left for `margins.trim` to judge.
-    closing = len(lines)
-    while (
-        short and short[-1][0] == lines[closing - 1] and closing > 1 and width > 2 and len(short[-1][1]) == 1
-    ):
-        closing -= 1
-        if not margins.reads_as_note(short[-1][1][0], lines[closing] - lines[closing - 1] > 1):
-            break
-        short.pop()
-    if short:
-        _check_short_rows(file.name, short, names, columns, ends_blank)
-        notices.append(
-            f"{counted(len(short), 'short row')} filled up with blanks, "
-            f"from line {short[0][0]} of {file.name}."
-        )
-    return columns, np.array(lines, int)
-
-
-def _check_short_rows(
-    source: str, short: list[headers.Row], names: list[str], columns: list[pa.Array], ends_blank: bool
-) -> None:
-    """Some programs drop a row's last blanks. That is believed only of ticks, tags and remarks."""
-    line, row = min(short, key=lambda entry: len(entry[1]))
-    texts = [text for column in columns[len(row) :] for text in as_words(column).texts[:20].to_pylist()]
-    if ends_blank or any(is_number(text) or code_of(text) == NO for text in texts):
-        raise LegoError(
-            f"{source}, line {line} has {counted(len(row), 'cell')}, but the header has {len(names)}: "
-            f"{listed(names[len(row) :])} missing. The file may be cut short. Complete or delete the line."
-        )
+        notices.append(Notice(f"Skipped {counted(comments, 'comment line')} in {file.name}."))
+    return Body(columns, np.array(lines, int), short, ends_blank)

@@ -3,23 +3,17 @@
 import bz2
 import gzip
 import io
-import lzma
-import math
-import zipfile
-import zlib
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
-import charset_normalizer
 import numpy as np
 
 from lego_core.data import limits
 from lego_core.errors import LegoError
+from lego_core.storage.archives import UNPACKING_ERRORS, Archive
 
-DAMAGED = (OSError, EOFError, ValueError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "META-INF/manifest.xml"}
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _CHUNK = 1 << 24
 
 
@@ -37,26 +31,20 @@ class File:
         return PurePosixPath(self.name).stem
 
     @cached_property
-    def _decoded(self) -> charset_normalizer.CharsetMatch | None:
-        # Every encoding that fits, taken in our order: the library's own ranking may garble valid UTF-8.
-        fitting = charset_normalizer.from_bytes(
-            self.content,
-            steps=1,
-            chunk_size=64,
-            threshold=math.inf,
-            cp_isolation=_ENCODINGS,
-            preemptive_behaviour=False,
-        )
-        return min(fitting, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
+    def _decoded(self) -> tuple[str, str | None]:
+        from bs4 import UnicodeDammit  # slow to import, and datasets by name need none
+
+        decoded = UnicodeDammit(self.content or b"\n", user_encodings=["utf-8", "cp1252"])
+        return (decoded.unicode_markup or "") if self.content else "", decoded.original_encoding
 
     @property
-    def is_windows_1252(self) -> bool:
-        return bool(self._decoded and self._decoded.encoding == "cp1252" and not self.content.isascii())
+    def encoding(self) -> str:
+        return (self._decoded[1] or "").replace("cp1252", "Windows-1252")
 
     @property
     def as_utf_8(self) -> bytes:
         """Without a copy if it already is."""
-        return self.content if self._decoded and self._decoded.encoding == "utf_8" else self.text.encode()
+        return self.content if self.encoding == "utf-8" else self.text.encode()
 
     @cached_property
     def line_count(self) -> int:
@@ -68,7 +56,7 @@ class File:
     @cached_property
     def text(self) -> str:
         """The content with every line ending in \\n."""
-        text = "\0" if self._decoded is None else str(self._decoded)
+        text = self._decoded[0]
         if "\0" in text:
             raise LegoError(
                 f"{self.name} holds NUL or other bytes that are not text in UTF-8, Windows-1252 or UTF-16 "
@@ -90,42 +78,34 @@ def read_file(path: str | Path) -> File:
         raise LegoError(f"{path} cannot be read: {error.strerror}.") from error
 
 
-def unpack(file: File, limit: int | None = None) -> list[File]:
+def open_zip(file: File) -> Archive:
+    return Archive(file.content, file.name, limits.MAX_UNPACKED_BYTES, limits.ADVICE, any_compression=True)
+
+
+def unpack(file: File) -> list[File]:
     """The files in a gz, bz2 or zip archive. Any other file, a workbook too, stands for itself."""
-    limit = limit or limits.MAX_UNPACKED_BYTES
-    try:
-        if file.content.startswith(b"\x1f\x8b"):
-            return [_inflate(file, gzip.GzipFile(fileobj=io.BytesIO(file.content)), limit)]
-        if file.content.startswith(b"BZh") and file.content[4:10] == b"1AY&SY":
-            return [_inflate(file, bz2.BZ2File(io.BytesIO(file.content)), limit)]
-        if file.content.startswith(b"PK\x03\x04"):
-            return _unzip(file, limit)
-    except LegoError:
-        raise
-    except DAMAGED as error:
-        raise LegoError(
-            f"{file.name} cannot be unpacked: it is damaged, cut short or locked by a password. "
-            "Save or download it again."
-        ) from error
+    if file.content.startswith(b"\x1f\x8b"):
+        return [_inflate(file, gzip.GzipFile(fileobj=io.BytesIO(file.content)))]
+    if file.content.startswith(b"BZh") and file.content[4:10] == b"1AY&SY":
+        return [_inflate(file, bz2.BZ2File(io.BytesIO(file.content)))]
+    if file.content.startswith(b"PK\x03\x04") and not _WORKBOOK_PARTS & set(
+        (archive := open_zip(file)).sizes
+    ):
+        names = {path: PurePosixPath(path).name for path in archive.sizes}
+        return [File(name, archive.read(path)) for path, name in names.items() if not name.startswith(".")]
     return [file]
 
 
-def _inflate(file: File, stream: io.BufferedIOBase, limit: int) -> File:
+def _inflate(file: File, stream: io.BufferedIOBase) -> File:
     size = 0
-    while chunk := stream.read(_CHUNK):  # counted first, so that a refused file takes no memory
-        size += len(chunk)
-        limits.check_bytes(file.name, size, limit)
+    try:
+        # Counted first, so that a refused file takes no memory.
+        while size <= limits.MAX_UNPACKED_BYTES and (chunk := stream.read(_CHUNK)):
+            size += len(chunk)
+    except UNPACKING_ERRORS as error:
+        raise LegoError(
+            f"{file.name} cannot be unpacked: it is damaged or cut short. Save or download it again."
+        ) from error
+    limits.check_bytes(file.name, size, limits.MAX_UNPACKED_BYTES)
     stream.seek(0)
     return File(file.stem if file.suffix in (".gz", ".bz2") else file.name, stream.read())
-
-
-def _unzip(file: File, limit: int) -> list[File]:
-    with zipfile.ZipFile(io.BytesIO(file.content)) as archive:
-        limits.check_bytes(file.name, sum(entry.file_size for entry in archive.infolist()), limit)
-        if _WORKBOOK_PARTS.intersection(archive.namelist()):
-            return [file]
-        return [
-            File(name, archive.open(entry).read(entry.file_size))
-            for entry in archive.infolist()
-            if not entry.is_dir() and not (name := PurePosixPath(entry.filename).name).startswith(".")
-        ]

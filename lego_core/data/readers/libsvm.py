@@ -88,7 +88,13 @@ def read_libsvm(file: File) -> Table:
         columns[str(label)] = np.bincount(members, minlength=len(lines)).clip(max=1).astype(np.int8)
     names = tuple(map(str, sorted(labels)))
     return Table(
-        file.name, columns, np.array(lines, int), labels=names, sparse=True, understood={"format": "LIBSVM"}
+        file.name,
+        columns,
+        np.array(lines, int),
+        labels=names,
+        sparse=True,
+        strict=True,
+        understood={"format": "LIBSVM"},
     )
 
 

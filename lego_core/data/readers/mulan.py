@@ -5,6 +5,7 @@ from xml.etree.ElementTree import ParseError
 
 from defusedxml import DefusedXmlException, ElementTree
 
+from lego_core.data.notices import Notice
 from lego_core.data.readers.files import File
 from lego_core.data.table import Table
 from lego_core.errors import LegoError
@@ -37,6 +38,6 @@ def name_labels(table: Table, xml: File) -> None:
         )
     if table.labels and set(table.labels) != names:
         table.notices.append(
-            f"{xml.name} and the -C in {table.source} name different labels. The XML was used."
+            Notice(f"{xml.name} and the -C in {table.source} name different labels. The XML was used.")
         )
     table.labels = tuple(name for name in table.columns if name in names)

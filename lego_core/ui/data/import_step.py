@@ -10,13 +10,14 @@ from lego_core.data import limits
 from lego_core.data.catalogue import library
 from lego_core.data.dataset import Dataset
 from lego_core.data.draft import ATTRIBUTE, KINDS, ROLES, Draft, describe_columns
-from lego_core.data.inference.reading import Reading
+from lego_core.data.inference.interpret import Reading
+from lego_core.data.notices import as_notice
 from lego_core.data.options import ReadOptions
 from lego_core.data.readers import sources
 from lego_core.data.readers.files import File
 from lego_core.errors import LegoError
 from lego_core.text.phrases import counted
-from lego_core.ui.shared.reading_notes import CHOICES, in_app_words, show_notices
+from lego_core.ui.shared.reading import show_notice, show_notices, show_option
 from lego_core.ui.shared.text import plain
 
 _SHOWN_PROBLEMS, _FEW_COLUMNS = 3, 12
@@ -34,11 +35,11 @@ def show_import() -> str | None:
         return None
     outcome = draft.outcome
     reading = None if isinstance(outcome, LegoError) else outcome
-    for problem in (reading.problems if reading else [outcome])[:_SHOWN_PROBLEMS]:
-        st.error(in_app_words(problem), icon=":material/error:")
+    problems = [as_notice(outcome)] if isinstance(outcome, LegoError) else outcome.problems
+    for problem in problems[:_SHOWN_PROBLEMS]:
+        show_notice(st.error, problem, draft.change)
     if reading and reading.question:
-        advice = " Those under Labels are a proposal." if reading.labels else ""
-        st.warning(in_app_words(reading.question) + advice, icon=":material/help:")
+        show_notice(st.warning, reading.question, draft.change)
     summary = st.container()
     left, right = st.columns([1, 2], gap="large")
     with left:
@@ -53,7 +54,7 @@ def show_import() -> str | None:
         _show_first_lines(draft, expanded=False)
     with summary:
         imported = _confirm(reading.dataset) if reading.dataset else None
-        show_notices(reading.notices)
+        show_notices(reading.notices, draft.change)
     return imported
 
 
@@ -96,62 +97,24 @@ def _key(draft: Draft, name: str) -> str:
     return f"import-{name}-{id(draft)}-{draft.changes}"
 
 
-def _choose(draft: Draft, option: str, title: str, names: dict[Any, str], found: Any) -> None:
-    key, values = _key(draft, option), ["automatic", *names]
-    automatic = "automatic" if found is None else f"{names.get(found, found)} (automatic)"
-    chosen = getattr(draft.options, option)
-    st.selectbox(
-        title,
-        range(len(values)),
-        index=values.index(chosen, 1) if chosen in names else 0,
-        format_func=lambda at: names[values[at]] if at else "automatic" if chosen is not None else automatic,
-        key=key,
-        on_change=lambda: draft.change(
-            **{option: values[st.session_state[key]] if st.session_state[key] else None}
-        ),
-    )
-
-
 def _show_options(draft: Draft, reading: Reading | None) -> None:
     found = reading.understood if reading else {}
-    choices = dict(CHOICES)
-    if draft.sheets:
-        del choices["separator"]
-        choices = {"sheet": ("Sheet", {name: name for name in draft.sheets}), **choices}
-    if reading:
-        has_dates = any(column.typed.kind == "date" for column in reading.columns.values())
-        applies = {"date_order": has_dates, "tag_separator": bool(reading.tag_columns)}
-        applies |= {option: option in found for option in ("separator", "header_row")}
-        applies["decimal"] = found["format"] not in ("ARFF", "LIBSVM")
-        choices = {option: choice for option, choice in choices.items() if applies.get(option, True)}
-    if len(names := {file.name: file.name for file in draft.files if file.suffix != ".xml"}) > 1:
-        choices |= {
-            "test_file": ("File with the test rows", names),
-            "labels_file": ("File with the labels", names),
-        }
-    for option, (title, titles) in choices.items():
-        _choose(draft, option, title, titles, found.get(option))
-    missing, unknown = _key(draft, "missing"), _key(draft, "unknown")
-    st.text_input(
-        "Also means missing",
-        "; ".join(draft.options.missing),
-        placeholder="-99; don't know",
-        help="Values to treat as missing in every column, with semicolons between them.",
-        key=missing,
-        on_change=lambda: draft.change(
-            missing=list(filter(None, map(str.strip, st.session_state[missing].split(";"))))
-        ),
-    )
-    ways = {"drop": "Leave the row out", "no": "Count it as no"}
-    st.radio(
-        "If a label is unknown",
-        list(ways),
-        list(ways).index(draft.options.unknown_labels),
-        ways.__getitem__,
-        help="A blank among yes/no answers, or a question mark. Beside x marks, a blank always means no.",
-        key=unknown,
-        on_change=lambda: draft.change(unknown_labels=st.session_state[unknown]),
-    )
+    files = [file.name for file in draft.files if file.suffix != ".xml"]
+    applies = {
+        "sheet": bool(draft.sheets),
+        "separator": "separator" in found if reading else not draft.sheets,
+        "header_row": not reading or "header_row" in found,
+        "decimal": not reading or not reading.table.strict,
+        "date_order": not reading or any(column.typed.kind == "date" for column in reading.columns.values()),
+        "tag_separator": bool(reading and reading.tag_columns),
+        "test_file": len(files) > 1,
+        "labels_file": len(files) > 1,
+        "missing": True,
+        "unknown_labels": True,
+    }
+    for name in filter(applies.get, applies):
+        among = files if name.endswith("file") else draft.sheets
+        show_option(name, draft.options, _key(draft, "option"), draft.change, found.get(name), among)
 
 
 def _show_columns(draft: Draft, reading: Reading) -> None:

@@ -1,5 +1,7 @@
 """The Data page's description of a dataset."""
 
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 
@@ -9,17 +11,17 @@ from lego_core.data.dataset import Dataset
 from lego_core.data.frames import kind_of
 from lego_core.text.names import without_stem
 from lego_core.text.phrases import counted
+from lego_core.ui.shared import view
 from lego_core.ui.shared.display import show_chart, show_table
 from lego_core.ui.shared.networks import show_global_network
-from lego_core.ui.shared.reading_notes import describe_settings, show_notices
+from lego_core.ui.shared.reading import describe_settings, show_notices
 from lego_core.ui.shared.text import plain
 
 _PAGE = 20
 _SHOWN_ROWS, _SHOWN_ATTRIBUTES = 200, 100
 
 
-def show_overview(dataset: Dataset, reference: str) -> None:
-    """`reference` keeps one dataset's choices apart from another's."""
+def show_overview(dataset: Dataset) -> None:
     _show_story(dataset)
     _show_size(dataset)
     show_notices(dataset.notices, unfolded=False)
@@ -31,12 +33,7 @@ def show_overview(dataset: Dataset, reference: str) -> None:
         "Attributes": _show_attribute,
         "Rows": _show_rows,
     }
-    for tab, show in zip(
-        st.tabs(list(views), key="data-view", on_change="rerun"), views.values(), strict=True
-    ):
-        if tab.open:
-            with tab:
-                show(dataset, reference)
+    view.tabs("data.overview", {title: partial(show, dataset) for title, show in views.items()})
 
 
 def _show_story(dataset: Dataset) -> None:
@@ -70,43 +67,44 @@ def _show_size(dataset: Dataset) -> None:
         column.metric(title, value, help=meaning or None, border=True)
 
 
-def _some_labels(dataset: Dataset, reference: str) -> list[str]:
+def _some_labels(dataset: Dataset) -> list[str]:
     """The labels by frequency, a page at a time where there are many."""
     labels = list(statistics.frequencies(dataset.Y).index)
     if len(labels) <= _PAGE + 5:
         return labels
-    start = st.selectbox(
+    start = view.kept(
+        "data.labels-from",
+        st.selectbox,
         "Labels shown, commonest first",
         range(0, len(labels), _PAGE),
         format_func=lambda start: f"{start + 1} to {min(start + _PAGE, len(labels))} of {len(labels)}",
-        key=f"labels-shown-{reference}",
         width=260,
     )
     return labels[start : start + _PAGE]
 
 
-def _show_labels(dataset: Dataset, reference: str) -> None:
+def _show_labels(dataset: Dataset) -> None:
     left, right = st.columns([2, 3], gap="large")
     with left:
         st.subheader("Label frequencies", anchor=False)
-        figure = overview.frequency_figure(dataset.Y, _some_labels(dataset, reference))
+        figure = overview.frequency_figure(dataset.Y, _some_labels(dataset))
         show_chart(figure, "label-frequencies", alt="Bar chart of the number of rows with each label")
     with right:
         st.subheader("Global network", anchor=False)
         show_global_network(dataset)
 
 
-def _show_pairs(dataset: Dataset, reference: str) -> None:
+def _show_pairs(dataset: Dataset) -> None:
     labels = list(statistics.frequencies(dataset.Y).index)
     with st.container(horizontal=True, gap="large"):
         measures = ("Rows together", "Correlation")
-        measure = st.segmented_control(
-            "Show", measures, default=measures[0], required=True, key="pair-measure"
+        measure = view.kept(
+            "data.pair-measure", st.segmented_control, "Show", measures, default=measures[0], required=True
         )
         if len(labels) > _PAGE:
             most = min(len(labels), 60)
             labels = labels[
-                : st.slider("Commonest labels", 5, most, _PAGE, key=f"pairs-{reference}", width=320)
+                : view.kept("data.pair-labels", st.slider, "Commonest labels", 5, most, _PAGE, width=320)
             ]
     figure = overview.co_occurrence_figure(dataset.Y[labels], correlation=measure == "Correlation")
     show_chart(figure, "co-occurrence", alt="Heat map of how often each pair of labels occurs together")
@@ -116,7 +114,7 @@ def _show_pairs(dataset: Dataset, reference: str) -> None:
     )
 
 
-def _show_sets(dataset: Dataset, reference: str) -> None:
+def _show_sets(dataset: Dataset) -> None:
     left, right = st.columns([1, 2], gap="large")
     with left:
         st.subheader("Label-set sizes", anchor=False)
@@ -133,8 +131,8 @@ def _show_sets(dataset: Dataset, reference: str) -> None:
         st.caption("Each bar counts the rows that have exactly the labels dotted below it, and no others.")
 
 
-def _show_imbalance(dataset: Dataset, reference: str) -> None:
-    figure = overview.imbalance_figure(dataset.Y, _some_labels(dataset, reference))
+def _show_imbalance(dataset: Dataset) -> None:
+    figure = overview.imbalance_figure(dataset.Y, _some_labels(dataset))
     show_chart(figure, "label-imbalance", alt="Two imbalance ratios for each label, on a logarithmic scale")
     mean = statistics.imbalance(dataset.Y)["between"].mean()
     st.caption(
@@ -148,10 +146,10 @@ def _show_imbalance(dataset: Dataset, reference: str) -> None:
     )
 
 
-def _show_attribute(dataset: Dataset, reference: str) -> None:
+def _show_attribute(dataset: Dataset) -> None:
     with st.container(horizontal=True):
-        name = st.selectbox("Attribute", dataset.X.columns, key=f"attribute-{reference}", width=620)
-        labels = _some_labels(dataset, reference)
+        name = view.kept("data.attribute", st.selectbox, "Attribute", dataset.X.columns, width=620)
+        labels = _some_labels(dataset)
     column = dataset.X[name]
     figure = overview.attribute_figure(column, dataset.Y[labels])
     show_chart(figure, "attribute-by-label", alt="The attribute's distribution on the rows of each label")
@@ -163,7 +161,7 @@ def _show_attribute(dataset: Dataset, reference: str) -> None:
     )
 
 
-def _show_rows(dataset: Dataset, reference: str) -> None:
+def _show_rows(dataset: Dataset) -> None:
     X, Y = dataset.X.iloc[:_SHOWN_ROWS, :_SHOWN_ATTRIBUTES], dataset.Y.head(_SHOWN_ROWS)
     title = "Labels"
     while title in X.columns:

@@ -1,18 +1,23 @@
 """The Predict page: choose a model, give it rows, and read its predictions."""
 
+from contextlib import suppress
+from itertools import cycle
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 import streamlit as st
 
-from lego_core.data.load import EXTENSIONS
-from lego_core.data.options import SEPARATORS
+from lego_core.data.notices import as_notice
+from lego_core.data.options import NEW_ROW_OPTIONS, ReadOptions
+from lego_core.data.readers import excel
 from lego_core.data.readers.files import File
+from lego_core.data.readers.formats import EXTENSIONS
 from lego_core.errors import LegoError
 from lego_core.evaluation.wording import title_of
 from lego_core.text.names import without_stem
 from lego_core.text.phrases import counted
+from lego_core.ui.shared import view
 from lego_core.ui.shared.datasets import current_dataset
 from lego_core.ui.shared.display import show_table
 from lego_core.ui.shared.models import (
@@ -23,7 +28,7 @@ from lego_core.ui.shared.models import (
     offer_download,
     open_model,
 )
-from lego_core.ui.shared.reading_notes import in_app_words
+from lego_core.ui.shared.reading import held, show_notice, show_notices, show_option
 from lego_core.ui.shared.text import empty_state, plain, shown_errors
 
 if TYPE_CHECKING:
@@ -92,43 +97,73 @@ def choose_rows(path: Path) -> "Predictions":
     model, dataset = open_model(path), current_dataset()
     st.subheader("Rows to predict", anchor=False)
     left, right = st.columns(2)
-    upload = left.file_uploader(
-        "A file with the model's columns, in any order. It needs no labels.", EXTENSIONS, key="rows_upload"
-    )
+    with left:
+        token, file = _choose_file()
     with right, st.expander(f"The model needs {counted(len(model.needs), 'column')}"):
         needs = pd.DataFrame({"Column": list(model.needs), "Kind": list(model.needs.values())})
         show_table(needs, "needed-columns", alt="The columns that the model needs")
-    if upload:
-        with right:
-            options = _reading_options()
+    if file:
+        options = _kept_options()
         try:
-            return _predicted(path, upload.file_id, options, File(upload.name, upload.getvalue()))
+            with right, view.kept("predict.options", st.expander, "How to read the file"):
+                _show_options(file, options)
+            return _predicted(path, token, options.given(), file)
         except LegoError as error:
-            st.error(in_app_words(error), icon=":material/error:")
+            show_notice(st.error, as_notice(error), _change_options)
             st.stop()
     if dataset is None or not set(model.needs).issubset(dataset.X.columns):
         st.stop()
-    if not right.toggle(f"Try it on {plain(dataset.name)}", key="try_dataset"):
+    if not view.kept("data.predict", right.toggle, f"Try it on {plain(dataset.name)}"):
         st.stop()
     if dataset.name == model.about["dataset"]:
         st.info("The model was trained on these rows, so it does better here than it will on new ones.")
     return _predicted(path, dataset.fingerprint, {}, dataset.X)
 
 
-def _reading_options() -> dict[str, Any]:
-    """What the reader asks for when a file can be read in more than one way."""
-    with st.expander("How to read the file"), st.container(horizontal=True):
-        choice: dict[str, Any] = {"index": None, "placeholder": "Work it out", "width": 160}
-        orders = {"dmy": "Day first", "mdy": "Month first"}
-        options = {
-            "separator": st.selectbox("Separator", list(SEPARATORS), **choice),
-            "decimal": st.selectbox("Decimal mark", ["point", "comma"], **choice),
-            "date_order": st.selectbox("Date order", list(orders), format_func=orders.__getitem__, **choice),
-            "header_row": st.number_input("Header row", 0, value=None, placeholder="Work it out", width=160),
-            "sheet": st.text_input("Sheet", width=160) or None,
-            "missing": st.text_input("Missing values", placeholder="Such as -99", width=160).split() or None,
-        }
-    return {name: value for name, value in options.items() if value is not None}
+def _choose_file() -> tuple[str, File | None]:
+    """The upload, and the token under which it is held. The widget itself forgets it with the page."""
+
+    def hold() -> None:
+        view.clear("predict.file")
+        if upload := st.session_state["rows_upload"]:
+            held(upload.file_id)["file"] = File(upload.name, upload.getvalue())
+            view.put("predict.file", upload.file_id)
+
+    label = "A file with the model's columns, in any order. It needs no labels."
+    upload = st.file_uploader(label, EXTENSIONS, key="rows_upload", on_change=hold)
+    if not (token := str(view.get("predict.file", ""))):
+        return "", None
+    if not (file := held(token).get("file")):
+        st.caption("The file of this link is no longer in memory. Upload it again.")
+    elif not upload:
+        st.button(
+            f"Close {plain(file.name)}", on_click=view.clear, args=["predict.file"], icon=":material/close:"
+        )
+    return token, file
+
+
+def _kept_options() -> ReadOptions:
+    with suppress(LegoError, AttributeError):  # an edited link
+        given = view.get("predict.file-options", {}).items()
+        return ReadOptions(**{name: value for name, value in given if name in NEW_ROW_OPTIONS})
+    return ReadOptions()
+
+
+def _change_options(**changes: Any) -> None:
+    view.put("predict.file-options", ReadOptions(**_kept_options().given() | changes).given(), {})
+
+
+def _show_options(file: File, options: ReadOptions) -> None:
+    sheets = _sheet_names(view.get("predict.file"), file)
+    names = [name for name in NEW_ROW_OPTIONS if name != ("separator" if sheets else "sheet")]
+    for name, column in zip(names, cycle(st.columns(2))):
+        with column:
+            show_option(name, options, f"reading-{options.given()}", _change_options, among=sheets)
+
+
+@st.cache_data(max_entries=4, show_spinner=False)
+def _sheet_names(token: str, _file: File) -> list[str]:
+    return excel.sheet_names(_file) if excel.is_workbook(_file) else []
 
 
 @st.cache_resource(max_entries=2, show_spinner="Predicting…")
@@ -139,8 +174,7 @@ def _predicted(path: Path, identity: str, options: dict[str, Any], _source: Any)
 
 
 def show_predictions(found: "Predictions") -> None:
-    for notice in found.notices:
-        st.info(in_app_words(notice), icon=":material/info:")
+    show_notices(found.notices)
     st.subheader("Predictions", anchor=False)
     table = found.table
     most = max(_MOST_CELLS_SHOWN // table.shape[1], 10)
@@ -168,7 +202,7 @@ def show_predictions(found: "Predictions") -> None:
 
 
 def _show_row(found: "Predictions", row: int) -> None:
-    st.subheader(f"Row {row + 1:,}", anchor=False)
+    st.subheader(f"Row {found.numbers[row]:,}", anchor=False)
     left, right = st.columns(2)
     scores = pd.DataFrame(
         {

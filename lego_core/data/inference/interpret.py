@@ -12,6 +12,7 @@ from lego_core.data.dataset import Dataset
 from lego_core.data.frames import Kind
 from lego_core.data.inference import binary, checks, roles, tags
 from lego_core.data.inference.columns import Column
+from lego_core.data.notices import Notice, ReadError, Remedy, as_notice, warning
 from lego_core.data.options import ReadOptions
 from lego_core.data.table import Table, as_frame
 from lego_core.errors import LegoError
@@ -28,14 +29,14 @@ class Reading:
     labels: list[str] = field(default_factory=list)  # the columns that hold them
     tag_columns: list[str] = field(default_factory=list)
     set_aside: dict[str, str] = field(default_factory=dict)
-    notices: list[str] = field(default_factory=list)
-    question: str = ""  # the labels are only a proposal
-    problems: list[str] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)
+    question: Notice | None = None  # the labels are only a proposal
+    problems: list[Notice] = field(default_factory=list)
     dataset: Dataset | None = None
 
     def certain_dataset(self) -> Dataset:
         if self.question or self.dataset is None:
-            raise LegoError(self.question or self.problems[0])
+            raise ReadError(self.question or self.problems[0])
         return self.dataset
 
 
@@ -80,13 +81,15 @@ def type_columns(table: Table, options: ReadOptions, kinds: dict[str, Kind]) -> 
             settled = replace(options, **{option: convention})  # type: ignore[arg-type]
             columns.update({name: Column(table, name, settled, kinds.get(name)) for name in undecided})
             reading.notices.append(
-                f"{listed(undecided)} could be read two ways, and took the other columns' {words}, "
-                f"{convention!r}."
+                Notice(
+                    f"{listed(undecided)} could be read two ways, and took the other columns' {words}, "
+                    f"{convention!r}."
+                )
             )
     return reading
 
 
-def understand(table: Table, options: ReadOptions, name: str) -> Reading:
+def interpret(table: Table, options: ReadOptions, name: str) -> Reading:
     stated: dict[Kind, tuple[str, ...]] = {
         "numeric": options.numeric,
         "nominal": options.nominal,
@@ -104,7 +107,8 @@ def understand(table: Table, options: ReadOptions, name: str) -> Reading:
         reason = "as asked" if title in ignored else "" if title in kinds else roles.why_useless(column)
         if not (reason or title in kinds or column.typed.problem) and roles.is_code(column):
             column = reading.columns[title] = Column(table, title, options, "nominal")
-            column.typed.note = "the numbers were read as categories; they can be made numeric (--numeric)"
+            column.typed.note = "the numbers were read as categories"
+            column.typed.remedy = Remedy("make them numeric if they are amounts", "numeric")
             reason = roles.why_useless(column)
         if reason:
             reading.set_aside[title] = reason
@@ -113,14 +117,19 @@ def understand(table: Table, options: ReadOptions, name: str) -> Reading:
         if column.typed.problem:
             reading.problems.append(column.typed.problem)
         elif column.typed.note:
-            reading.notices.append(f"In {quoted(title)}: {column.typed.note}.")
+            reading.notices.append(
+                Notice(f"In {quoted(title)}: {column.typed.note}.", *filter(None, [column.typed.remedy]))
+            )
     for reason in dict.fromkeys(reading.set_aside.values()):
         titles = [title for title, why in reading.set_aside.items() if why == reason]
-        reading.notices.append(f"Set aside ({reason}): {listed(titles)}.")
+        reading.notices.append(Notice(f"Set aside ({reason}): {listed(titles)}."))
     if not attributes:
         reading.problems.append(
-            f"{table.source} has no attributes left beside its labels. Name fewer labels (--labels), "
-            "or use a column that was set aside (--numeric or --nominal)."
+            Notice(
+                f"{table.source} has no attributes left beside its labels.",
+                Remedy("name fewer labels", "labels"),
+                Remedy("use a column that was set aside", "nominal"),
+            )
         )
     if reading.problems or not labels:
         return reading
@@ -141,6 +150,7 @@ def understand(table: Table, options: ReadOptions, name: str) -> Reading:
                 **reading.understood,
                 **options.given(),
                 "labels": list(chosen_tags or reading.labels),
+                "units": {title: unit for title in attributes if (unit := reading.columns[title].typed.unit)},
             },
         )
     return reading
@@ -171,14 +181,16 @@ def _choose_labels(reading: Reading, options: ReadOptions, taken: set[str]) -> t
     elif table.labels:
         reading.labels = [name for name in table.labels if name not in taken]
         if not reading.labels:
-            reading.question = f"Every label of {table.source} has another role. Name others (--labels)."
+            reading.question = Notice(
+                f"Every label of {table.source} has another role.", Remedy("name others", "labels")
+            )
     else:
         proposal = roles.propose_labels(free, table.source)
         reading.labels, reading.question = proposal.labels, proposal.question
         if len(proposal.labels) > limits.MAX_LABELS and proposal.question:
             reading.labels = []
         elif not proposal.question:
-            reading.notices.append(f"The labels were taken from {listed(proposal.labels)}.")
+            reading.notices.append(Notice(f"The labels were taken from {listed(proposal.labels)}."))
     limits.check_labels(table.source, len(reading.labels))
     return ()
 
@@ -194,20 +206,24 @@ def _read_labels(reading: Reading, chosen_tags: tuple[str, ...]) -> dict[str, np
             try:
                 tagged[name] = tags.read_tags(column, reading.notices)
             except LegoError as error:
-                reading.problems.append(str(error))
+                reading.problems.append(as_notice(error))
         elif found.problem:
-            advice = "" if column.options.labels else " If it is an attribute, name the labels (--labels)."
-            reading.problems.append(found.problem + advice)
+            advice = [] if column.options.labels else [Remedy("name the labels, if it is none", "labels")]
+            reading.problems.append(Notice(found.problem.fact, *found.problem.remedies, *advice))
         else:
             given[name] = found
     labels, assumed = binary.as_label_values(given)
     if assumed:
-        reading.notices.append(f"A blank was read as no in {listed(assumed)}, where only ticks are written.")
+        reading.notices.append(
+            Notice(f"A blank was read as no in {listed(assumed)}, where only ticks are written.")
+        )
     for name, values in tagged.items():
         prefix = f"{name}: " if len(reading.labels) > 1 else ""
         labels.update({prefix + tag: rows for tag, rows in values.items() if tag in (chosen_tags or values)})
     if reading.labels and not labels and not reading.problems:
-        reading.problems.append(f"{listed(reading.labels)} holds no tags. Name other labels (--labels).")
+        reading.problems.append(
+            Notice(f"{listed(reading.labels)} holds no tags.", Remedy("name other labels", "labels"))
+        )
     limits.check_labels(reading.table.source, len(labels))
     return labels
 
@@ -222,8 +238,10 @@ def _known_rows(reading: Reading, labels: dict[str, np.ndarray], options: ReadOp
         f"{listed(doubtful)}, first in {reading.table.place(int(unknown.argmax()))}"
     )
     if options.unknown_labels == "no":
-        reading.notices.append(f"Read as no, as asked: {what}.")
+        reading.notices.append(Notice(f"Read as no, as asked: {what}."))
         return slice(None)
-    message = f"Left out: {what}. To keep them, count unknown as no (--unknown-labels no)."
+    message = warning(
+        f"Left out: {what}.", Remedy("to keep them, count unknown as no", "unknown_labels", "no")
+    )
     (reading.problems if unknown.all() else reading.notices).insert(0, message)
     return ~unknown
