@@ -15,10 +15,10 @@ import pandas as pd
 from lego_core.classifiers import THESIS_LEARNERS
 from lego_core.errors import LegoError
 from lego_core.evaluation.cases import Cases, make_cases
+from lego_core.evaluation.factors import title_of
 from lego_core.evaluation.measures import THESIS_MEASURES
 from lego_core.evaluation.ranks import rank_cases
 from lego_core.evaluation.verdict import give_verdict
-from lego_core.evaluation.wording import title_of
 from lego_core.experiments.catalogue import open_run
 from lego_core.experiments.store import Run
 

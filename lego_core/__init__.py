@@ -31,6 +31,17 @@ _EXPORTS = {
         "MLC45",
     ],
     "model": ["LegoFeatures", "LegoClassifier"],
+    "evaluation.folds": ["make_folds"],
+    "evaluation.measures": ["evaluate"],
+    "evaluation.cases": ["make_cases"],
+    "evaluation.ranks": ["rank_cases"],
+    "evaluation.tables": ["measures_table"],
+    "evaluation.verdict": ["give_verdict"],
+    "experiments.spec": ["ExperimentSpec"],
+    "experiments.store": ["Run"],
+    "experiments.runner": ["execute"],
+    "experiments.catalogue": ["open_run"],
+    "charts.critical_difference": ["critical_difference_diagram"],
 }
 _MODULE_OF = {name: module for module, names in _EXPORTS.items() for name in names}
 __all__ = list(_MODULE_OF)

@@ -22,10 +22,11 @@ from lego_core.charts.style import (
 from lego_core.classifiers.registry import METHODS
 from lego_core.evaluation.cases import levels_of, spread
 from lego_core.evaluation.differences import OUTCOMES, Differences
+from lego_core.evaluation.factors import row_titles, sorted_by, title_of
 from lego_core.evaluation.measures import LABEL_MEASURES, Measure, measure_named
 from lego_core.evaluation.tables import fold_summary
-from lego_core.evaluation.wording import mid_sentence, row_titles, signed, sorted_by, title_of
 from lego_core.text.names import without_stem
+from lego_core.text.phrases import mid_sentence, signed
 
 MOST_LABELS = 40
 _SETS = {

@@ -59,6 +59,7 @@ def run(
     threshold: Annotated[float | None, _setting("The two-stage methods' threshold.")] = None,
     split: Annotated[str | None, _setting("stratified, random, or given: the dataset's own.")] = None,
     folds: Annotated[int | None, _setting("The number of folds.")] = None,
+    repeats: Annotated[int | None, _setting("How often to cross-validate, each time on new folds.")] = None,
     seed: Annotated[int | None, _setting("For the folds, the random selector and the learners.")] = None,
     title: Annotated[str, typer.Option(help="The run's name in the app.", show_default=False)] = "",
     jobs: Annotated[int | None, typer.Option(min=1, help="The cores to use; by default all.")] = None,
@@ -86,7 +87,7 @@ def run(
         mining=replace(base.mining, **mining),
         **_given(methods=_names(methods), learners=_names(learners), selectors=_names(selectors)),
         **_given(attributes=_names(attributes, str.upper), size=size, threshold=threshold),
-        **_given(split=split, folds=folds, seed=seed),
+        **_given(split=split, folds=folds, repeats=repeats, seed=seed),
     )
     datasets = [load_dataset(source, reading) for source in data or ()]
     if estimate or not (out / MANIFEST).exists():
@@ -135,8 +136,8 @@ def results(
     ] = False,
 ) -> None:
     """Show a run's measures, as means over its folds, and whether the descriptions helped."""
+    from lego_core.evaluation.tables import means_table
     from lego_core.evaluation.verdict import give_verdict
-    from lego_core.experiments import tables
     from lego_core.experiments.store import Run
 
     experiment = Run(folder)
@@ -144,7 +145,7 @@ def results(
     if csv:
         write_csv(experiment.measures())
     elif experiment.finished_cells():
-        means = tables.means(experiment, _HEADLINE_MEASURES)
+        means = means_table(experiment.measures(), _HEADLINE_MEASURES)
         typer.echo(means.to_string(index=False, float_format="{:.3f}".format))
         verdict = give_verdict(experiment.measures())
         typer.echo("\n".join(["", verdict.sentence, *verdict.details]))

@@ -11,10 +11,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from lego_core.evaluation.factors import FACTORS, SETTINGS, in_order, title_of
 from lego_core.evaluation.measures import THESIS_MEASURES, measure_named
 from lego_core.evaluation.significance import TIE_DECIMALS
-from lego_core.evaluation.wording import FACTORS, SETTINGS, in_order, mid_sentence, title_of
-from lego_core.text.phrases import counted, joined
+from lego_core.text.phrases import counted, joined, mid_sentence
 
 # Some levels of the first factor do without the second.
 _OPTIONAL = {"attributes": "selector", "method": "learner"}

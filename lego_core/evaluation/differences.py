@@ -8,9 +8,9 @@ import pandas as pd
 
 from lego_core.arrays.statistics import ALPHA
 from lego_core.evaluation.cases import side_by_side
+from lego_core.evaluation.factors import row_titles, sorted_by
 from lego_core.evaluation.measures import measure_named
 from lego_core.evaluation.significance import TIE_DECIMALS, corrected_t_test, holm
-from lego_core.evaluation.wording import row_titles, sorted_by
 
 _CLASSIFIER = ["method", "learner", "selector"]
 OUTCOMES = {

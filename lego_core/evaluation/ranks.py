@@ -15,9 +15,9 @@ from scipy import stats
 from lego_core.arrays.statistics import ALPHA
 from lego_core.errors import LegoError
 from lego_core.evaluation.cases import Cases
+from lego_core.evaluation.factors import title_of
 from lego_core.evaluation.significance import holm, wilcoxon
-from lego_core.evaluation.wording import p_text, title_of
-from lego_core.text.phrases import joined
+from lego_core.text.phrases import joined, p_text
 
 POST_HOC_TESTS = {"nemenyi": "Nemenyi", "wilcoxon-holm": "Wilcoxon–Holm"}
 

@@ -9,10 +9,10 @@ import pandas as pd
 
 from lego_core.evaluation.cases import Cases, levels_of, make_cases, varied_settings
 from lego_core.evaluation.differences import OUTCOMES
+from lego_core.evaluation.factors import FACTORS, SETTINGS, readable, sorted_by, title_of
 from lego_core.evaluation.measures import LABEL_MEASURES, THESIS_MEASURES
 from lego_core.evaluation.ranks import rank_cases
 from lego_core.evaluation.scored import Confusion
-from lego_core.evaluation.wording import FACTORS, SETTINGS, readable, sorted_by, title_of
 
 Strata = dict[str, Cases]
 
@@ -30,6 +30,18 @@ def fold_summary(measures: pd.DataFrame, names: Collection[str]) -> pd.DataFrame
     factors = ["dataset", "method", "learner", "selector", "attributes", "measure"]
     values = measures[measures["measure"].isin(list(names))].groupby(factors, sort=False)["value"]
     return sorted_by(values.agg(["mean", "std", "min", "max", "count"]).reset_index(), factors)
+
+
+def means_table(measures: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
+    """For a terminal: each configuration's finished folds and means, under the names that options take."""
+    factors = ["dataset", *SETTINGS]
+    wide = measures.pivot(index=[*factors, "fold"], columns="measure", values="value")
+    groups = wide.reindex(columns=list(names)).groupby(factors)
+    table = groups.mean().rename_axis(columns=None)
+    table.insert(0, "folds", groups.size())
+    order = {name: place for place, name in enumerate(measures["dataset"].unique())}
+    table = table.reset_index().sort_values("dataset", key=lambda names: names.map(order), kind="stable")
+    return sorted_by(table, factors).drop(columns=[name for name in SETTINGS if not table[name].any()])
 
 
 def measures_table(measures: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:

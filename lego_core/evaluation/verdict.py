@@ -8,11 +8,11 @@ import pandas as pd
 from lego_core.arrays.statistics import ALPHA
 from lego_core.evaluation.cases import levels_of, make_cases, varied_settings
 from lego_core.evaluation.differences import Differences, is_negligible, paired_differences
+from lego_core.evaluation.factors import FACTORS, title_of
 from lego_core.evaluation.measures import measure_named
 from lego_core.evaluation.ranks import rank_cases
 from lego_core.evaluation.significance import wilcoxon
-from lego_core.evaluation.wording import FACTORS, mid_sentence, p_text, signed, title_of
-from lego_core.text.phrases import counted, joined
+from lego_core.text.phrases import counted, joined, mid_sentence, p_text, signed
 
 # With fewer datasets, Wilcoxon's test cannot reach the significance level even if all of them agree.
 ENOUGH_DATASETS = 6

@@ -1,15 +1,14 @@
 """Named arrays in a .npz file, written whole or not at all, and read without pickle."""
 
 import io
-import zipfile
-import zlib
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from lego_core.errors import LegoError
+from lego_core.errors import DamagedError
 from lego_core.storage import workspace
+from lego_core.storage.archives import UNPACKING_ERRORS
 
 
 def write_arrays(path: Path, arrays: dict[str, Any]) -> None:
@@ -19,10 +18,11 @@ def write_arrays(path: Path, arrays: dict[str, Any]) -> None:
 
 
 def read_arrays(path: Path) -> dict[str, np.ndarray]:
+    content = path.read_bytes()
     try:
-        with np.load(io.BytesIO(path.read_bytes()), allow_pickle=False) as arrays:
+        with np.load(io.BytesIO(content), allow_pickle=False) as arrays:
             return dict(arrays)
-    except (ValueError, EOFError, zipfile.BadZipFile, zlib.error):
-        raise LegoError(
+    except (*UNPACKING_ERRORS, TypeError):
+        raise DamagedError(
             f"{path} is damaged. If it holds predictions, delete it and resume the run."
         ) from None

@@ -2,7 +2,7 @@
 
 import shutil
 import uuid
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -10,12 +10,20 @@ from pathlib import Path
 from lego_core.data.dataset import Dataset
 from lego_core.errors import LegoError
 from lego_core.experiments import control, tables
-from lego_core.experiments.manifest import MANIFEST, VERSION
+from lego_core.experiments.folder import TITLE
+from lego_core.experiments.manifest import MANIFEST
 from lego_core.experiments.spec import ExperimentSpec
 from lego_core.experiments.store import Run
 from lego_core.storage import workspace
+from lego_core.storage.records import Record
 
 EXAMPLES = Path(__file__).parent / "examples"
+
+
+class _Link(Record):
+    FORMAT = "run link"
+
+    folder: str
 
 
 def runs_folder() -> Path:
@@ -25,8 +33,8 @@ def runs_folder() -> Path:
 def _folders() -> dict[str, Path]:
     own = {path.parent.name: path.parent for path in runs_folder().glob(f"[!.]*/{MANIFEST}")}
     for link in runs_folder().glob("*.link"):
-        with suppress(LegoError, OSError, KeyError, TypeError):
-            own[link.stem] = Path(workspace.read_record(link, "run link", VERSION)["folder"])
+        with suppress(LegoError, OSError):
+            own[link.stem] = Path(_Link.read(link).folder)
     return own | {f"example-{path.parent.name}": path.parent for path in EXAMPLES.glob(f"*/{MANIFEST}")}
 
 
@@ -44,8 +52,49 @@ def list_runs() -> dict[str, Run]:
     return {reference: runs[reference] for reference in sorted(runs, key=place)}
 
 
+def what_differs(runs: Mapping[str, Run]) -> dict[str, str]:
+    """By reference: the fewest settings that tell a run from the others of its name, such as "seed 1"."""
+    namesakes: dict[str, dict[str, dict[str, str]]] = {}
+    for reference, run in runs.items():
+        namesakes.setdefault(run.title, {})[reference] = run.spec.in_words() | _data_in_words(run)
+    phrases = {}
+    for group in namesakes.values():
+        for reference, mine in group.items():
+            telling: set[str] = set()
+            unlike = ([name for name in mine if mine[name] != other.get(name)] for other in group.values())
+            for names in sorted(unlike, key=len):  # near twins first, which differ in one or two
+                if not telling.intersection(names):
+                    telling.update(names if len(names) <= 2 and "data" not in names else names[:1])
+            phrases[reference] = ", ".join(f"{name} {mine[name]}" for name in mine if name in telling)
+    return phrases
+
+
+def _data_in_words(run: Run) -> dict[str, str]:
+    infos = run.manifest.datasets
+    return {
+        "datasets": ",".join(run.dataset_names),
+        "rows": ",".join(str(info.rows) for info in infos),
+        "data": ",".join(f"#{info.fingerprint[:6]}" for info in run.datasets.values()),
+    }
+
+
 def open_run(reference: str) -> Run:
-    """`reference` is looked up, never joined into a path, so it may come from a URL."""
+    """Open a run that the app lists.
+
+    Parameters
+    ----------
+    reference : str
+        What follows ``run=`` in the app's address. It is looked up, never joined into a path.
+
+    Returns
+    -------
+    Run
+
+    Examples
+    --------
+    >>> open_run("example-thesis").dataset_names
+    ['Emotions', 'Scene', 'Yeast']
+    """
     folder = _folders().get(reference)
     if folder is None:
         raise LegoError(f"There is no run {reference!r} in this workspace. It may have been deleted.")
@@ -70,7 +119,7 @@ def link_run(folder: str | Path) -> str:
         if listed.resolve() == target:
             return reference
     reference = f"linked-{uuid.uuid4().hex[:8]}"
-    workspace.write_record(runs_folder() / f"{reference}.link", "run link", VERSION, {"folder": str(target)})
+    _Link(folder=str(target)).write(runs_folder() / f"{reference}.link")
     return reference
 
 
@@ -104,7 +153,7 @@ def write_example(run: Run, folder: Path, title: str) -> Run:
     wide = run.measures().pivot(index=tables.KEYS, columns="measure", values="value")
     compression = {"method": "gzip", "mtime": 0}
     wide.to_csv(folder / tables.EXAMPLE_MEASURES, lineterminator="\n", compression=compression)
-    workspace.write_atomically(folder / "title.txt", f"{title}\n".encode())
-    record = workspace.read_record(run.folder / MANIFEST, "run", VERSION)
-    workspace.write_record(folder / MANIFEST, "run", VERSION, record | {"example": True})
+    workspace.write_atomically(folder / TITLE, f"{title}\n".encode())
+    fields = {"example": True, "datasets": list(run.datasets.values())}
+    run.manifest.model_copy(update=fields).write(folder / MANIFEST)
     return Run(folder)

@@ -19,6 +19,7 @@ LOCK = "run.lock"
 _LOG = "run.log"
 _STARTING = ".starting"  # covers the time between a launch and the new process taking the lock
 _CANCEL = ".cancel"
+_FORECAST = ".seconds-left"
 _LONGEST_START = 60
 
 
@@ -63,7 +64,22 @@ def begin(folder: Path) -> None:
         (folder / _CANCEL).unlink(missing_ok=True)
         with suppress(OSError):  # on Windows, someone has it open
             (folder / _LOG).unlink()
+    (folder / _FORECAST).unlink(missing_ok=True)
     (folder / _STARTING).unlink(missing_ok=True)
+
+
+def announce(folder: Path, seconds: float) -> None:
+    """Tell whoever watches how long the run still needs."""
+    with suppress(OSError):  # a full disk, or on Windows a reader
+        (folder / f"{_FORECAST}.new").write_text(f"{seconds:.1f}")
+        (folder / f"{_FORECAST}.new").replace(folder / _FORECAST)
+
+
+def seconds_left(folder: Path) -> float | None:
+    """What the process at work last announced."""
+    with suppress(OSError, ValueError):
+        return None if _is_starting(folder) else float((folder / _FORECAST).read_text())
+    return None
 
 
 def cancel(folder: Path) -> None:

@@ -6,6 +6,7 @@ The rates are CPU seconds, fitted to runs on the benchmarks and on larger genera
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import groupby
 
 import joblib
 import numpy as np
@@ -15,7 +16,7 @@ from lego_core.classifiers.space import KERNEL_BYTES, LARGEST_SYSTEM, kernel_fit
 from lego_core.data.dataset import Dataset
 from lego_core.data.frames import kind_of
 from lego_core.errors import LegoError
-from lego_core.experiments.spec import ExperimentSpec
+from lego_core.experiments.spec import Configuration, ExperimentSpec
 from lego_core.text.phrases import counted
 
 WORTH_PROCESSES = 6.0  # seconds of work; less is done before more processes have started
@@ -144,9 +145,9 @@ def search_seconds(spec: ExperimentSpec, shape: Shape) -> float:
     return 0.02 + candidates * network + shape.rows * (5e-9 * refined * shape.width + selecting)
 
 
-def _attribute_set_seconds(spec: ExperimentSpec, shape: Shape) -> float:
+def _attribute_set_seconds(pairs: set[tuple[str, str]], shape: Shape) -> float:
     shared_as = {"qweighted": "clr", "tsvm": "clr"}
-    parts = {(shared_as.get(c.method, c.method), c.learner) for c in spec.configurations}
+    parts = {(shared_as.get(m, m) if m in METHODS else "mlc45", learner) for m, learner in pairs}
     parts |= {("br", learner) for method, learner in parts if METHODS[method].pairwise}
     seconds = sum(method_seconds(method, learner, shape) for method, learner in parts)
     for learner in {learner for _, learner in parts}:
@@ -156,8 +157,8 @@ def _attribute_set_seconds(spec: ExperimentSpec, shape: Shape) -> float:
     return seconds
 
 
-def work_seconds(spec: ExperimentSpec, dataset: Dataset) -> float:
-    """On one core, for all folds of one dataset."""
+def fit_seconds(spec: ExperimentSpec, dataset: Dataset, configurations: Sequence[Configuration]) -> float:
+    """On one core, for one fold of configurations that have one attribute set."""
     shape = training_shape(spec, dataset)
     size = min(spec.size or dataset.X.shape[1], spec.mining.keep)
     shapes = {
@@ -165,11 +166,15 @@ def work_seconds(spec: ExperimentSpec, dataset: Dataset) -> float:
         "S": replace(shape, numeric=0, flags=size, rare_flags=0),
         "L": replace(shape, flags=shape.flags + size),
     }
-    seconds = sum(
-        _attribute_set_seconds(spec, shapes[name]) * (1 if name == "O" else len(spec.selectors))
-        for name in spec.attributes
-    )
-    return spec.fold_count * (seconds + (search_seconds(spec, shape) if spec.mines else 0))
+    pairs = {(each.method, each.learner) for each in configurations}
+    return _attribute_set_seconds(pairs, shapes[configurations[0].attributes])
+
+
+def work_seconds(spec: ExperimentSpec, dataset: Dataset) -> float:
+    """On one core, for all folds of one dataset."""
+    attribute_sets = groupby(spec.configurations, lambda each: each[:2])
+    seconds = sum(fit_seconds(spec, dataset, list(group)) for _, group in attribute_sets)
+    return spec.fold_count * (seconds + spec.mines * search_seconds(spec, training_shape(spec, dataset)))
 
 
 def is_too_large_for_kernels(spec: ExperimentSpec, dataset: Dataset) -> bool:

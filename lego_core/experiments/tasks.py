@@ -10,8 +10,21 @@ import numpy as np
 from lego_core.data.dataset import Dataset
 from lego_core.errors import LegoError
 from lego_core.experiments.spec import Configuration, ExperimentSpec
+from lego_core.storage.records import Record
 
-Record = dict[str, Any]
+Arrays = dict[str, Any]
+
+
+class Mined(Record):
+    """What each selector chose on one fold's training rows."""
+
+    FORMAT = "descriptions"
+    MIGRATIONS = (lambda fields: fields | {"rows_checksum": ""},)
+
+    selected: dict[str, list[Any]]  # as `Description.to_record` gives them
+    wall_seconds: float
+    cpu_seconds: float
+    rows_checksum: str = ""
 
 
 @dataclass(frozen=True)
@@ -33,7 +46,7 @@ def _stopwatch(threads: int) -> Callable[[], dict[str, float]]:
 # The tasks import the estimators themselves, so that a process that only hands out work starts sooner.
 
 
-def mine_fold(dataset: Dataset, tested: np.ndarray, spec: ExperimentSpec, threads: int) -> Record | Failure:
+def mine_fold(dataset: Dataset, tested: np.ndarray, spec: ExperimentSpec, threads: int) -> Mined | Failure:
     """Each selector's descriptions, from the rows outside the mask `tested`."""
     from lego_core.model import find_descriptions
 
@@ -44,7 +57,7 @@ def mine_fold(dataset: Dataset, tested: np.ndarray, spec: ExperimentSpec, thread
     except Exception as error:
         return Failure.of(error)
     selected = {name: [description.to_record() for description in found[name]] for name in found}
-    return {"selected": selected, **elapsed()}
+    return Mined(selected=selected, **elapsed())
 
 
 def fit_cells(
@@ -53,8 +66,8 @@ def fit_cells(
     spec: ExperimentSpec,
     threads: int,
     configurations: Sequence[Configuration],
-    descriptions: list[Record],
-) -> list[Record | Failure]:
+    descriptions: list[Any],
+) -> list[Arrays | Failure]:
     """Predictions for configurations on one attribute set, which share kernels and models."""
     from lego_core.classifiers import SharedSplit
     from lego_core.mining.description import Description
@@ -74,17 +87,17 @@ def fit_cells(
         )
     except Exception as error:
         return [Failure.of(error)] * len(configurations)
-    cells: list[Record | Failure] = []
+    cells: list[Arrays | Failure] = []
     for configuration in configurations:
         try:
-            cells.append(_as_record(split.run(configuration.method, configuration.learner)) | elapsed())
+            cells.append(_as_arrays(split.run(*spec.method_and_learner(configuration))) | elapsed())
         except Exception as error:
             cells.append(Failure.of(error))
         elapsed = _stopwatch(threads)
     return cells
 
 
-def _as_record(outcome: Any) -> Record:
+def _as_arrays(outcome: Any) -> Arrays:
     if np.isnan(outcome.scores).any():
         raise LegoError("The classifier gave scores that are not numbers.")
     return {

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 from scipy.stats import binom
 
+from lego_core.arrays.statistics import ALPHA
 from lego_core.classifiers import SharedSplit
 from lego_core.data.catalogue.teaching.dice import Dice
 from lego_core.evaluation.folds import make_folds
-from lego_core.evaluation.significance import ALPHA
 from lego_core.lessons.features import SELECTORS
 from lego_core.mining.settings import MiningSettings
 from lego_core.model import attribute_set, find_descriptions

@@ -7,13 +7,12 @@ import pandas as pd
 
 from lego_core.data.catalogue.teaching.dice import Dice
 from lego_core.data.dataset import Dataset
-from lego_core.evaluation.wording import mid_sentence
 from lego_core.mining import overlap
 from lego_core.mining.noise import ALPHA
 from lego_core.mining.result import MiningResult, Subgroup
 from lego_core.mining.search import mine
 from lego_core.mining.settings import QUALITIES, MiningSettings
-from lego_core.text.phrases import counted, joined
+from lego_core.text.phrases import counted, joined, mid_sentence
 
 CHANGES = ("vanish", "move", "flip")
 RECOVERED = 0.7  # Jaccard overlap; a search cuts at eighths, so it seldom hits the planted edge exactly

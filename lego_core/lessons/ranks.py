@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from lego_core.evaluation.cases import Cases, make_cases
+from lego_core.evaluation.factors import title_of
 from lego_core.evaluation.measures import MEASURES, THESIS_MEASURES
 from lego_core.evaluation.ranks import Ranking, rank_cases
-from lego_core.evaluation.wording import title_of
 from lego_core.text.phrases import counted, joined
 
 

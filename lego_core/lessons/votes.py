@@ -14,8 +14,7 @@ from lego_core.classifiers.training import TrainingSet
 from lego_core.data.dataset import Dataset
 from lego_core.evaluation.folds import make_folds
 from lego_core.evaluation.measures import MEASURES, evaluate
-from lego_core.evaluation.wording import mid_sentence
-from lego_core.text.phrases import joined
+from lego_core.text.phrases import joined, mid_sentence
 
 LEARNER = "logistic"  # its scores are probabilities, which a class can read
 VIRTUAL = "virtual label"

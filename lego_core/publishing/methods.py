@@ -1,16 +1,16 @@
 """A report's methods section, from the settings that were really used, and the sources that it cites."""
 
 from lego_core.classifiers.registry import LEARNERS, METHODS
-from lego_core.evaluation.wording import mid_sentence
+from lego_core.experiments.manifest import library_versions
 from lego_core.experiments.spec import ExperimentSpec
-from lego_core.experiments.store import library_versions
+from lego_core.experiments.store import Run
 from lego_core.mining.overlap import NEAR_DUPLICATE
 from lego_core.mining.result import MiningResult
 from lego_core.mining.settings import QUALITIES, MiningSettings
 from lego_core.networks.learning import OPTIMAL_GLOBAL, RESTARTS
 from lego_core.publishing.contents import Report
 from lego_core.selection import SELECTORS
-from lego_core.text.phrases import counted, joined
+from lego_core.text.phrases import counted, joined, mid_sentence
 
 _THESIS, _TWO_STAGE = "Duivesteijn, 2013", "Madjarov et al., 2011"
 _REFERENCES = {
@@ -47,7 +47,7 @@ def paragraphs(report: Report) -> list[str]:
     if report.run:
         shown = {chapter.result.settings for chapter in report.chapters if chapter.result is not None}
         texts += [
-            _experiment(report.run.spec, shown == {report.run.spec.mining}),
+            _experiment(report.run, shown == {report.run.spec.mining}),
             _statistics(report.run.spec),
         ]
     return [*texts, _software(report)]
@@ -100,12 +100,16 @@ def _search(result: MiningResult) -> str:
     )
 
 
-def _experiment(spec: ExperimentSpec, same_search: bool) -> str:
+def _experiment(run: Run, same_search: bool) -> str:
+    spec, own = run.spec, dict(run.spec.own)
     split = "each dataset's own train/test split"
     if spec.split != "given":
         split = f"{spec.folds}-fold cross-validation with {spec.split} folds"
+        split += f", repeated {spec.repeats} times" * (spec.repeats > 1)
     sets = joined(_SETS[name] for name in spec.attributes)
     parts = [f"Classifiers were evaluated by {split} (seed {spec.seed}), on {sets}."]
+    if grouped := [f"{name} ({info.groups:,} groups)" for name, info in run.datasets.items() if info.groups]:
+        parts.append(f"No group of rows was on both sides of a split in {joined(grouped)}.")
     if spec.mines:
         search = "the same search" if same_search else _beam(spec.mining)
         if not same_search:
@@ -118,14 +122,20 @@ def _experiment(spec: ExperimentSpec, same_search: bool) -> str:
             f"each fold alone, by {search}. Selection took up to "
             f"{counted(spec.size, 'description') if spec.size else size} as 0/1 attributes, by: {selectors}."
         )
-    methods = [METHODS[name] for name in spec.methods]
-    parts.append(f"Methods: {joined(f'{mid_sentence(m.title)} ({m.short})' for m in methods)}.")
+    methods = [METHODS[name] for name in spec.methods if name not in own]
+    titles = [f"{mid_sentence(method.title)} ({method.short})" for method in methods]
+    parts.append(f"Methods: {joined([*titles, *_own_estimators(spec.methods, own)])}.")
     if any(method.two_stage for method in methods):
         parts.append(f"The two-stage methods ({_TWO_STAGE}) had a threshold of {spec.threshold:g}.")
     if any(method.takes_learner for method in methods):
-        learners = joined(_explained(LEARNERS[name].title, LEARNERS[name].help) for name in spec.learners)
-        parts.append(f"Base learners: {learners}.")
+        learners = [LEARNERS[name] for name in spec.learners if name not in own]
+        titles = [_explained(learner.title, learner.help) for learner in learners]
+        parts.append(f"Base learners: {joined([*titles, *_own_estimators(spec.learners, own)])}.")
     return " ".join([*parts, "Imputing, encoding, scaling and tuning saw the training rows only."])
+
+
+def _own_estimators(names: tuple[str, ...], own: dict[str, str]) -> list[str]:
+    return [f"{name} (the estimator {own[name]})" for name in names if name in own]
 
 
 def _explained(title: str, sentence: str) -> str:
@@ -137,8 +147,9 @@ def _statistics(spec: ExperimentSpec) -> str:
     folds = (
         "A single split gives no measure of the noise within a dataset."
         if spec.split == "given"
-        else "Within a dataset, a change was tested by the Nadeau–Bengio corrected paired t-test over the "
-        "folds, with Holm's correction, at α = 0.05."
+        else "The best classifier with descriptions was set against the best without, both picked on the "
+        "test folds. Within a dataset, the change was tested by the Nadeau–Bengio corrected paired t-test "
+        "over the folds, with Holm's correction, at α = 0.05."
     )
     return (
         f"{folds} Mean ranks were compared by Friedman's and Nemenyi's tests, or Wilcoxon's for two; each "

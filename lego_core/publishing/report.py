@@ -14,8 +14,9 @@ from lego_core.charts import metrics, networks
 from lego_core.charts.critical_difference import critical_difference_diagram
 from lego_core.charts.subgroups import coverage_figure
 from lego_core.data.dataset import Dataset
-from lego_core.evaluation import tables, wording
-from lego_core.evaluation.cases import levels_of, make_cases
+from lego_core.evaluation import tables
+from lego_core.evaluation.cases import levels_of, make_cases, varied_settings
+from lego_core.evaluation.factors import FACTORS
 from lego_core.evaluation.measures import THESIS_MEASURES
 from lego_core.evaluation.ranks import Ranking, rank_cases
 from lego_core.evaluation.verdict import give_verdict
@@ -92,8 +93,9 @@ def _findings_figure(result: MiningResult) -> Any:
 
 def _rankings(measures: pd.DataFrame) -> dict[str, Ranking]:
     """For each factor that the run varies, by its title."""
-    varied = [factor for factor in wording.SETTINGS if len(levels_of(measures, factor)) > 1]
-    cases = {wording.FACTORS[factor]: make_cases(measures, factor, THESIS_MEASURES) for factor in varied}
+    cases = {
+        FACTORS[factor]: make_cases(measures, factor, THESIS_MEASURES) for factor in varied_settings(measures)
+    }
     return {title: rank_cases(found) for title, found in cases.items() if not found.complete().empty}
 
 

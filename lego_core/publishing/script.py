@@ -11,13 +11,6 @@ from lego_core.publishing.contents import Chapter, Report
 from lego_core.publishing.sources import built_in_reference, origin
 
 _LINE = 92  # what a printed page holds
-_RUN_IMPORTS = [
-    "from lego_core.evaluation.tables import measures_table",
-    "from lego_core.evaluation.verdict import give_verdict",
-    "from lego_core.experiments.runner import execute",
-    "from lego_core.experiments.spec import ExperimentSpec",
-    "from lego_core.experiments.store import Run",
-]
 
 
 def write_script(report: Report) -> str:
@@ -27,7 +20,6 @@ def write_script(report: Report) -> str:
         "\n".join(
             [
                 "import lego_core as lego",
-                *(_RUN_IMPORTS if report.run else []),
                 "from lego_core.mining.verdict import noise_sentence",
                 "from lego_core.publishing.sources import load_checked",
             ]
@@ -96,9 +88,9 @@ def _experiment(report: Report, run: Run, datasets: list[str]) -> list[str]:
     lines = [
         "# The experiment. It mines anew within each fold, and resumes if it was interrupted.",
         _wrapped("mining = lego.MiningSettings(", _keywords(record.pop("mining"))),
-        _wrapped("spec = ExperimentSpec(", ["mining", *_keywords(record)]),
-        f"run = Run.create('lego-run-{digest}', spec, [{', '.join(datasets)}])",
-        "execute(run)",
+        _wrapped("spec = lego.ExperimentSpec(", ["mining", *_keywords(record)]),
+        f"run = lego.Run.create('lego-run-{digest}', spec, [{', '.join(datasets)}])",
+        *_execution(record["own"]),
         "measures = run.measures()",
     ]
     if 0 < len(report.finished) < len(run.cells):
@@ -111,11 +103,20 @@ def _experiment(report: Report, run: Run, datasets: list[str]) -> list[str]:
             "measures = measures[measures.set_index(keys).index.isin(fits)]",
         ]
     shown = [
-        f"print(give_verdict(measures, {report.options.measure!r}).sentence)",
+        f"print(lego.give_verdict(measures, {report.options.measure!r}).sentence)",
         _wrapped("names = [", list(map(repr, report.options.measures)), "]"),
-        "print(measures_table(measures, names).to_string(index=False, float_format='%.3f'))",
+        "print(lego.measures_table(measures, names).to_string(index=False, float_format='%.3f'))",
     ]
     return ["\n".join(lines), "\n".join(shown)]
+
+
+def _execution(own: tuple[tuple[str, str], ...]) -> list[str]:
+    if not own:
+        return ["lego.execute(run)"]
+    return [
+        "# A report holds no code of yours. Put each estimator, as described under `own`, in place of None.",
+        _wrapped("lego.execute(run, estimators={", [f"{name!r}: None" for name, _ in own], "})"),
+    ]
 
 
 def _ranges(places: list[int]) -> list[str]:

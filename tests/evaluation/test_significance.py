@@ -4,7 +4,7 @@ from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
 from lego_core.evaluation.significance import corrected_t_test, holm, wilcoxon
-from lego_core.evaluation.wording import p_text, signed
+from lego_core.text.phrases import p_text, signed
 
 
 def test_the_corrected_test_is_the_plain_one_with_a_wider_variance():

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from sklearn.metrics import f1_score
 
+from lego_core.evaluation.factors import title_of
 from lego_core.evaluation.measures import THESIS_MEASURES, label_quality_of
 from lego_core.evaluation.scored import Scored
 from lego_core.evaluation.tables import (
@@ -12,7 +13,6 @@ from lego_core.evaluation.tables import (
     shared_folds,
     thesis_tables,
 )
-from lego_core.evaluation.wording import title_of
 from tests.evaluation.made_up import measures_of
 
 

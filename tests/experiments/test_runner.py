@@ -4,6 +4,7 @@ import threading
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from lego_core import LegoError, model
@@ -124,3 +125,15 @@ def test_a_full_disk_loses_nothing_that_was_saved(fresh, unbroken, monkeypatch):
         assert not fresh.measures().empty
     assert execute(fresh, jobs=1).state == "finished"
     assert answers(fresh) == answers(unbroken)
+
+
+def test_repeats_are_further_folds_and_groups_never_straddle_one(tmp_path):
+    dataset = replace(small_dataset(), groups=pd.Series(np.arange(120) % 17, name="patient"))
+    run = Run.create(tmp_path, replace(TINY, attributes=["O"], repeats=3), [dataset])
+    assert execute(run, jobs=1).done == 12 and Run(tmp_path).datasets["planted"].groups == 17
+    masks = [run.tested("planted", fold) for fold in range(1, 7)]
+    assert (np.sum(masks, axis=0) == 3).all() and len({mask.tobytes() for mask in masks}) == 6
+    assert not any(set(dataset.groups[mask]) & set(dataset.groups[~mask]) for mask in masks)
+    assert run.measures().groupby("repeat")["fold"].agg(set).tolist() == [{1, 2}, {3, 4}, {5, 6}]
+    with pytest.raises(LegoError, match="groups"):
+        Run.create(tmp_path, run.spec, [small_dataset()])

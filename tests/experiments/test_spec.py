@@ -1,5 +1,6 @@
 import json
 
+import numpy as np
 import pytest
 
 from lego_core import LegoError, MiningSettings
@@ -23,6 +24,13 @@ def test_the_thesis_preset_is_its_section_9_4():
     assert (spec.selectors, spec.size, spec.mining) == (("random",), None, MiningSettings(quality="weed"))
 
 
+def test_numpys_numbers_and_a_single_name_make_the_same_spec():
+    typed = ExperimentSpec(methods="cc", folds=np.int64(3), threshold=np.float32(0.5))
+    assert json.dumps(typed.to_record()) == json.dumps(
+        ExperimentSpec(methods=["cc"], folds=3, threshold=0.5).to_record()
+    )
+
+
 def test_a_spec_survives_json_and_ignores_the_order_of_choices():
     spec = ExperimentSpec(MiningSettings(labels=("a", "b")), methods=("cc", "br"), size=7)
     assert ExperimentSpec.from_record(json.loads(json.dumps(spec.to_record()))) == spec
@@ -36,10 +44,15 @@ def test_a_spec_survives_json_and_ignores_the_order_of_choices():
         ({"learners": ()}, "at least one learner"),
         ({"selectors": ()}, "at least one selector"),
         ({"attributes": ()}, "at least one attribute set"),
-        ({"folds": 1}, "from 2 to 100"),
+        ({"folds": 1}, "folds cannot be 1"),
         ({"seed": -1}, "seed"),
-        ({"size": 0}, "descriptions"),
-        ({"threshold": float("nan")}, "probability"),
+        ({"size": 0}, "size cannot be 0"),
+        ({"threshold": float("nan")}, "threshold cannot be nan"),
+        ({"threshold": "high"}, "threshold cannot be 'high'"),
+        ({"folds": 2.5}, "whole number"),
+        ({"mining": "weed"}, "mining cannot be"),
+        ({"repeats": 2, "split": "given"}, "cannot be repeated"),
+        ({"repeats": 50, "folds": 20}, "999 at most"),
         ({"split": "time"}, "no split"),
     ],
 )

@@ -7,6 +7,7 @@ from sklearn.metrics import f1_score
 
 from lego_core import LegoError
 from lego_core.experiments import catalogue, control, tables
+from lego_core.experiments.manifest import Manifest
 from lego_core.experiments.runner import execute
 from lego_core.experiments.store import Run
 from tests.experiments.small import SPEC, small_dataset
@@ -28,7 +29,7 @@ def test_the_folder_describes_itself(unbroken):
     tested = (run.folds("planted") == 1).sum()
     assert run.datasets["planted"].fold_sizes[0] == (120 - tested, tested)
     assert run.versions["pandas"] == pd.__version__
-    for timed in (run.predictions(run.cells[0]), run.mined("planted", 1)):
+    for timed in (run.predictions(run.cells[0]), dict(run.mined("planted", 1))):
         assert timed["cpu_seconds"] >= 0 and timed["wall_seconds"] > 0
 
 
@@ -45,18 +46,74 @@ def test_a_different_experiment_is_refused_and_nothing_changes(copy):
 def test_the_datasets_own_split_is_one_fold_and_part_of_the_experiment(tmp_path):
     spec, dataset = replace(SPEC, split="given"), small_dataset()
     assert Run.create(tmp_path / "run", spec, [dataset]).datasets["planted"].fold_sizes == ((90, 30),)
-    with pytest.raises(LegoError, match="other test rows"):
+    with pytest.raises(LegoError, match="test rows"):
         Run.create(tmp_path / "run", spec, [replace(dataset, test_rows=~dataset.test_rows)])
     with pytest.raises(LegoError, match=r"planted: .* no train/test split"):
         Run.create(tmp_path / "none", spec, [replace(dataset, test_rows=None)])
     assert not (tmp_path / "none").exists()
 
 
-def test_a_folder_of_other_files_is_left_alone_but_a_broken_start_is_not(tmp_path, fresh):
+@pytest.mark.parametrize("name", ["notes.txt", "dataset-1/data.zip", "dataset-2/mine.csv", "title.txt"])
+def test_a_folder_of_other_files_is_left_alone(tmp_path, name):
+    (tmp_path / name).parent.mkdir(exist_ok=True)
+    (tmp_path / name).write_text("mine")
     with pytest.raises(LegoError, match="other files"):
         Run.create(tmp_path, SPEC, [small_dataset()])
-    (fresh.folder / "run.json").unlink()
-    assert Run.create(fresh.folder, SPEC, [small_dataset()]).status().state == "stopped"
+    with pytest.raises(LegoError, match="is a file"):
+        Run.create(tmp_path / name, SPEC, [small_dataset()])
+    assert contents(tmp_path) == {tmp_path / name: b"mine"}
+
+
+def test_a_start_that_broke_off_can_be_made_again(tmp_path, monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises(AttributeError):
+        patch.setattr(Manifest, "write", lambda self, path: path.break_off())
+        Run.create(tmp_path, SPEC, [small_dataset()])
+    assert (tmp_path / "dataset-1/data.zip").exists()
+    assert Run.create(tmp_path, replace(SPEC, seed=1), [small_dataset()]).status().state == "stopped"
+
+
+def test_fits_that_lost_their_run_are_never_scored_on_new_folds(copy):
+    for path in [copy.folder / "run.json", *copy.folder.glob("cache-*")]:
+        path.unlink()
+    before = contents(copy.folder)
+    with pytest.raises(LegoError, match=r"lost its run\.json"):
+        Run.create(copy.folder, replace(SPEC, seed=1), [small_dataset()])
+    assert contents(copy.folder) == before
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("data.zip", "not the data"),
+        ("folds.npz", "folds"),
+        ("fold-01/O_br_tree.npz", "other data or folds"),
+        ("fold-01/descriptions.json", "other data or folds"),
+    ],
+)
+def test_a_file_from_another_run_is_noticed(tmp_path, name, words):
+    """Random folds have the same sizes under any seed, so the shapes give nothing away."""
+    spec = replace(SPEC, split="random", methods=["br"], learners=["tree"], attributes=["O", "L"], folds=2)
+    mine = Run.create(tmp_path / "mine", spec, [small_dataset()])
+    other = Run.create(tmp_path / "other", replace(spec, seed=1), [small_dataset(seed=1)])
+    for run in (mine, other):
+        execute(run, jobs=1)
+    next(mine.folder.glob("cache-*")).unlink()
+    shutil.copy(other.folder / "dataset-1" / name, mine.folder / "dataset-1" / name)
+    with pytest.raises(LegoError, match=words):
+        Run(mine.folder).measures()
+
+
+def test_runs_of_one_name_are_told_apart_by_what_differs():
+    data, shift = [small_dataset()], replace(SPEC.mining, quality="shift")
+    made = [
+        (SPEC, data, "", f"quality {SPEC.mining.quality}, seed 0, data #{data[0].fingerprint[:6]}"),
+        (replace(SPEC, seed=1), data, "", "seed 1"),
+        (replace(SPEC, mining=shift), data, "", "quality shift"),
+        (SPEC, [small_dataset(1)], "", f"data #{small_dataset(1).fingerprint[:6]}"),
+        (SPEC, data, "A name of its own", ""),
+    ]
+    expected = {catalogue.new_run(*arguments): words for *arguments, words in made}
+    assert expected.items() <= catalogue.what_differs(catalogue.list_runs()).items()
 
 
 def test_datasets_keep_apart_and_none_counts_twice(tmp_path):
@@ -82,7 +139,7 @@ def test_the_cache_spares_the_predictions_and_can_be_lost(copy, unbroken, monkey
     [cache] = copy.folder.glob("cache-*")
     cache.write_bytes(b"damaged")
     pd.testing.assert_frame_equal(copy.measures(), expected)
-    monkeypatch.delattr(Run, "predictions")
+    monkeypatch.setattr(Run, "predictions", None)
     pd.testing.assert_frame_equal(copy.measures(), expected)
 
 

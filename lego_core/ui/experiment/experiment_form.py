@@ -10,12 +10,12 @@ from lego_core.data.catalogue import library
 from lego_core.data.catalogue.benchmarks import needs_download
 from lego_core.data.dataset import Dataset
 from lego_core.evaluation.folds import SPLITS
-from lego_core.evaluation.wording import mid_sentence
 from lego_core.experiments import catalogue, estimate
 from lego_core.experiments.spec import MAX_FOLDS, MAX_SEED, PRESETS, ExperimentSpec
 from lego_core.experiments.store import Run
 from lego_core.mining.settings import MiningSettings
 from lego_core.selection import ATTRIBUTE_SETS, SELECTORS
+from lego_core.text.phrases import mid_sentence
 from lego_core.ui.shared import address, runs
 from lego_core.ui.shared.datasets import cached_dataset, current_dataset
 from lego_core.ui.shared.mining_settings import settings_form

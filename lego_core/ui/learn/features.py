@@ -3,7 +3,7 @@
 import streamlit as st
 
 from lego_core.charts.lessons import decision_figure, grouped_bars, with_band
-from lego_core.evaluation.wording import title_of
+from lego_core.evaluation.factors import title_of
 from lego_core.lessons import features, leakage
 from lego_core.mining.description import Description
 from lego_core.model import attribute_set

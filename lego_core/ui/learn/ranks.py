@@ -7,8 +7,8 @@ import streamlit as st
 
 from lego_core.charts.critical_difference import critical_difference_diagram
 from lego_core.evaluation.cases import Cases
+from lego_core.evaluation.factors import FACTORS
 from lego_core.evaluation.ranks import rank_cases
-from lego_core.evaluation.wording import FACTORS
 from lego_core.experiments.catalogue import open_run
 from lego_core.experiments.store import Run
 from lego_core.lessons import ranks

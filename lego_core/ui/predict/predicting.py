@@ -14,7 +14,7 @@ from lego_core.data.readers import excel
 from lego_core.data.readers.files import File
 from lego_core.data.readers.formats import EXTENSIONS
 from lego_core.errors import LegoError
-from lego_core.evaluation.wording import title_of
+from lego_core.evaluation.factors import title_of
 from lego_core.text.names import without_stem
 from lego_core.text.phrases import counted
 from lego_core.ui.shared import view

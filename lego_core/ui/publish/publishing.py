@@ -6,8 +6,8 @@ from typing import Any
 import streamlit as st
 
 from lego_core.data.dataset import Dataset
+from lego_core.evaluation.factors import title_of
 from lego_core.evaluation.measures import QUALITY_MEASURES
-from lego_core.evaluation.wording import title_of
 from lego_core.experiments import catalogue
 from lego_core.experiments.store import Run
 from lego_core.mining import noise, store

@@ -9,12 +9,13 @@ import streamlit as st
 from lego_core.data.catalogue import library
 from lego_core.data.dataset import Dataset
 from lego_core.errors import LegoError
+from lego_core.evaluation.factors import row_titles, title_of
 from lego_core.evaluation.measures import MEASURES
 from lego_core.evaluation.tables import fold_summary
-from lego_core.evaluation.wording import mid_sentence, row_titles, title_of
 from lego_core.experiments.spec import Configuration
 from lego_core.experiments.store import Run
 from lego_core.storage import workspace
+from lego_core.text.phrases import mid_sentence
 from lego_core.ui.results.result_view import View
 from lego_core.ui.shared import jobs
 from lego_core.ui.shared.models import model_path, offer_download

@@ -7,9 +7,9 @@ import streamlit as st
 
 from lego_core.charts.critical_difference import critical_difference_diagram
 from lego_core.evaluation.cases import Cases, levels_of, make_cases
+from lego_core.evaluation.factors import FACTORS, SETTINGS
 from lego_core.evaluation.ranks import rank_cases
 from lego_core.evaluation.tables import rank_table, stratified, thesis_tables
-from lego_core.evaluation.wording import FACTORS, SETTINGS
 from lego_core.ui.results.result_tabs import choose_measures, show_numbers
 from lego_core.ui.results.result_view import View, number_columns, remembered
 from lego_core.ui.shared.display import show_chart, show_table

@@ -7,9 +7,9 @@ import streamlit as st
 
 from lego_core.charts.metrics import difference_chart, label_chart, metric_chart, queries_chart
 from lego_core.evaluation.cases import levels_of, narrowed
+from lego_core.evaluation.factors import row_titles, title_of
 from lego_core.evaluation.measures import LABEL_MEASURES, QUALITY_MEASURES, THESIS_MEASURES
 from lego_core.evaluation.tables import differences_table, labels_table, measures_table, pooled_labels
-from lego_core.evaluation.wording import row_titles, title_of
 from lego_core.ui.results.result_view import View, number_columns, remembered
 from lego_core.ui.shared.display import show_chart, show_table
 

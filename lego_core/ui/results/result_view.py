@@ -10,11 +10,11 @@ import streamlit as st
 
 from lego_core.classifiers.registry import METHODS
 from lego_core.evaluation.cases import levels_of, narrowed
+from lego_core.evaluation.factors import FACTORS, readable, title_of
 from lego_core.evaluation.measures import MEASURES, QUALITY_MEASURES
 from lego_core.evaluation.verdict import Verdict, give_verdict
-from lego_core.evaluation.wording import FACTORS, mid_sentence, readable, title_of
 from lego_core.experiments.store import Run
-from lego_core.text.phrases import counted
+from lego_core.text.phrases import counted, mid_sentence
 from lego_core.ui.shared import address
 from lego_core.ui.shared.display import show_table
 from lego_core.ui.shared.runs import require_run, show_progress

@@ -1,11 +1,10 @@
-"""Factors, levels and numbers as readers see them."""
+"""The factors that an experiment varies, and the titles and order of their levels."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 import pandas as pd
 
-from lego_core.arrays.statistics import ALPHA
 from lego_core.classifiers.registry import LEARNERS, METHODS
 from lego_core.evaluation.measures import MEASURES, measure_named
 from lego_core.selection import ATTRIBUTE_SETS, SELECTORS
@@ -65,21 +64,3 @@ def readable(table: pd.DataFrame) -> pd.DataFrame:
         if factor in table
     }
     return table.assign(**titled).rename(columns=FACTORS)
-
-
-def mid_sentence(title: str) -> str:
-    return title[0].lower() + title[1:]
-
-
-def signed(change: float) -> str:
-    """With three decimals, or as many as it takes not to read as nothing."""
-    decimals = next((places for places in range(3, 7) if round(change, places)), None)
-    return f"{change:+.{decimals}f}".replace("-", "−") if decimals else "0.000"
-
-
-def p_text(p_value: float) -> str:
-    """Never rounded across the significance level."""
-    if p_value < 0.001:
-        return "p < 0.001"
-    digits = next(n for n in range(2, 18) if (float(f"{p_value:.{n}g}") < ALPHA) == (p_value < ALPHA))
-    return f"p = {p_value:.{digits}g}"
