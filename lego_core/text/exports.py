@@ -5,39 +5,16 @@ from typing import Any
 
 import pandas as pd
 
-_FORMULA_START = re.compile(r"\s*[=+\-@]|[\t\r]")
+from lego_core.text import latex
+
+# A semicolon or a tab starts a new cell in the spreadsheets of many locales, quoted or not.
+_FORMULA_START = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[\s"]*[=+\-@])|^(?=[\t\r])""")
 _NUMBER_OR_LONE_SIGN = re.compile(r"[+-]?\d+(\.\d+)?|[=+-]")
-_LATEX = str.maketrans(
-    {
-        **{sign: "\\" + sign for sign in "&%$#_{}"},
-        # Braces keep a row's first character from being read as an argument of the \\ before it.
-        **{sign: "{" + sign + "}" for sign in "[]*"},
-        **dict.fromkeys("\r\n", " "),
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-        "≤": r"$\leq$",
-        "≥": r"$\geq$",
-        "≠": r"$\neq$",
-        "±": r"$\pm$",
-        "−": "$-$",
-        "×": r"$\times$",
-        "²": "$^2$",
-        "χ": r"$\chi$",
-        "γ": r"$\gamma$",
-        "α": r"$\alpha$",
-    }
-)
 
 
 def _as_spreadsheet_text(value: Any) -> Any:
-    runs = (
-        isinstance(value, str) and _FORMULA_START.match(value) and not _NUMBER_OR_LONE_SIGN.fullmatch(value)
-    )
-    return "'" + value if runs else value
+    is_text = isinstance(value, str) and not _NUMBER_OR_LONE_SIGN.fullmatch(value)
+    return _FORMULA_START.sub("'", value) if is_text else value
 
 
 def to_csv(table: pd.DataFrame) -> str:
@@ -49,11 +26,5 @@ def to_csv(table: pd.DataFrame) -> str:
 
 
 def to_latex(table: pd.DataFrame, decimals: int = 3) -> str:
-    """A booktabs `tabular`."""
-
-    def cell(value: Any) -> str:
-        if pd.isna(value):
-            return "--"
-        return f"{value:.{decimals}f}" if isinstance(value, float) else str(value).translate(_LATEX)
-
-    return table.style.hide().format(cell).format_index(cell, axis=1).to_latex(hrules=True)
+    """A booktabs `tabular`, with stand-ins for the characters that pdflatex lacks."""
+    return latex.tabular(table, decimals)
