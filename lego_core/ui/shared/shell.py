@@ -9,9 +9,19 @@ from pathlib import Path
 from typing import Any
 
 import streamlit as st
+from streamlit import net_util
 
+from lego_core.storage import workspace
 from lego_core.ui.shared import address, jobs
 from lego_core.ui.shared.text import shown_errors
+
+
+def keep_to_this_machine() -> None:
+    """Streamlit asks a web service for the machine's address when a page of another origin connects.
+
+    It has no option against that. The answers would only let in further origins.
+    """
+    net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
 
 
 def serve(script: Path, options: list[str]) -> None:
@@ -26,10 +36,12 @@ def _warm_up() -> None:
     warnings.filterwarnings("ignore", category=FutureWarning, module="pgmpy")  # about its own imports
     for module in ("lego_core.ui.mine.findings", "scipy.optimize", "lego_core.model", "pgmpy.inference"):
         import_module(module)
+    workspace.clear_partial_files(workspace.home(), recursive=True)
 
 
 @asynccontextmanager
 async def lifespan(_app: Any) -> AsyncIterator[None]:
+    keep_to_this_machine()
     threading.Thread(target=_warm_up, daemon=True).start()
     yield
     jobs.stop_all()
