@@ -16,6 +16,7 @@ _EXPORTS = {
     "mining.settings": ["MiningSettings"],
     "mining.result": ["MiningResult", "Subgroup"],
     "mining.search": ["mine"],
+    "mining.verdict": ["noise_sentence"],
     "mining.stability": ["link_stability"],
     "mining.confirmation": ["confirm"],
     "charts.saving": ["save_figure"],
@@ -42,6 +43,10 @@ _EXPORTS = {
     "experiments.runner": ["execute"],
     "experiments.catalogue": ["open_run"],
     "charts.critical_difference": ["critical_difference_diagram"],
+    "publishing.analysis_file": ["export_analysis"],
+    "publishing.importing": ["import_analysis"],
+    "publishing.report": ["write_report"],
+    "publishing.sources": ["load_checked"],
 }
 _MODULE_OF = {name: module for module, names in _EXPORTS.items() for name in names}
 __all__ = list(_MODULE_OF)

@@ -1,14 +1,11 @@
 import streamlit as st
 
-from lego_core.ui.publish import publishing
-
-TABS = {"Report": publishing.show_report, "Export": publishing.show_export, "Import": publishing.show_import}
+from lego_core.ui.publish import links
+from lego_core.ui.publish.analysis import show_export, show_import
+from lego_core.ui.publish.report import show_report
+from lego_core.ui.shared import view
 
 st.title("Publish", anchor=False)
 st.caption("Write a report to hand in, or pass a whole analysis on to a class or a colleague.")
 
-tabs = st.tabs(list(TABS), key="view", on_change="rerun", bind="query-params")
-for tab, show in zip(tabs, TABS.values(), strict=True):
-    if tab.open:
-        with tab:
-            show()
+view.tabs(links.TAB, {"Report": show_report, "Export": show_export, "Import": show_import})

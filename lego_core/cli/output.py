@@ -2,11 +2,13 @@
 
 import hashlib
 import os
+import shutil
 import stat
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -64,6 +66,13 @@ class OutputFile:
 
     def _receipt(self, digest: str) -> Path:
         return workspace.home() / "written" / f"{self.command}-{digest[:32]}"
+
+    def keep_copy(self) -> Path | None:
+        """Copy the file that is about to be replaced, if there is one, to a name of its own."""
+        if not self.path.is_file() or not self.path.stat().st_size:
+            return None
+        names = (self.path.with_stem(f"{self.path.stem}-earlier-{number}") for number in count(1))
+        return Path(shutil.copy2(self.path, next(name for name in names if not name.exists())))
 
     def write(self, content: bytes) -> None:
         self._check()  # again, since the work may have taken hours

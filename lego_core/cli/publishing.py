@@ -1,6 +1,5 @@
 """`lego report`, `lego export` and `lego import`."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 from urllib.parse import urlencode
@@ -8,6 +7,8 @@ from urllib.parse import urlencode
 import typer
 
 from lego_core.cli.options import load_dataset, reads_data
+from lego_core.cli.output import Force, OutputFile
+from lego_core.cli.terminal import progress
 from lego_core.data.options import ReadOptions
 from lego_core.errors import LegoError
 
@@ -36,14 +37,6 @@ def _open(source: str, reading: ReadOptions) -> "Run | Dataset":
     return Run(folder)
 
 
-def _check_target(out: Path, *suffixes: str) -> None:
-    """Before the work, and so that a slip such as --out survey.csv cannot overwrite the data."""
-    if out.exists() and out.suffix.lower() not in suffixes:
-        raise LegoError(
-            f"{out} exists and is another kind of file. Choose a name that ends in {suffixes[0]}."
-        )
-
-
 @reads_data
 def report(
     source: Source,
@@ -54,33 +47,32 @@ def report(
     top: Annotated[int, typer.Option(help="Distinct descriptions to show for each dataset.")] = 5,
     measure: Annotated[str, typer.Option(help="The measure that the verdict speaks of.")] = "micro_f1",
     permutations: Annotated[
-        int, typer.Option(help="Shuffles for a search that has no noise test yet; 0 leaves it untested.")
+        int, typer.Option(help="Draws for a search that has no noise test yet; 0 leaves it untested.")
     ] = 99,
+    force: Force = False,
 ) -> None:
     """Write a report: one HTML file with findings, results, methods, and a script that repeats them."""
-    from rich.console import Console
-    from rich.progress import Progress
-
     from lego_core.experiments.store import Run
     from lego_core.publishing import contents
     from lego_core.publishing.report import to_bytes
-    from lego_core.storage import workspace
 
-    _check_target(out, ".html", ".htm")
+    file = OutputFile(out, "report", force, (source, reading.labels_file, reading.test_file))
     options = contents.ReportOptions(title, author, top, measure, permutations)
     subject = _open(source, reading)
-    with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
-        task = bar.add_task("Mining all rows, and testing against noise", total=1)
-
-        def progress(share: float) -> None:
-            bar.update(task, completed=share)
-
+    with progress("Writing the report") as tell:
         if isinstance(subject, Run):
-            found = contents.of_run(subject, options, progress=progress)
+            found = contents.of_run(subject, options, progress=tell)
         else:
-            found = contents.of_dataset(subject, options, progress=progress)
-    workspace.write_atomically(out, to_bytes(found))
+            found = contents.of_dataset(subject, options, progress=tell)
+        content = to_bytes(found)
+    _warn(found.skipped)
+    file.write(content)
     typer.echo(f"Wrote {out}.", err=True)
+
+
+def _warn(sentences: list[str]) -> None:
+    for sentence in sentences:
+        typer.echo(f"Warning: {sentence}", err=True)
 
 
 @reads_data
@@ -88,29 +80,28 @@ def export(
     source: Source,
     reading: ReadOptions,
     out: Annotated[Path, typer.Option(dir_okay=False, metavar="FILE.lego", help="The file to write.")],
+    force: Force = False,
 ) -> None:
     """Write an analysis as one file: the data with all its rows, searches, stars, notes and runs."""
-    from lego_core.experiments.store import Run
     from lego_core.publishing import analysis_file, sources
-    from lego_core.storage import workspace
     from lego_core.text.phrases import counted, joined
 
-    _check_target(out, analysis_file.SUFFIX)
+    file = OutputFile(out, "export", force, (source, reading.labels_file, reading.test_file))
     subject = _open(source, reading)
-    if isinstance(subject, Run):
-        datasets, runs = [subject.dataset(name) for name in subject.datasets], [subject]
-    else:
-        datasets, runs = [subject], []
-        for run in sources.runs_on(subject).values():
-            if others := sources.other_own_data(run, subject):
-                reason = f"it also holds {joined(others)}. To share that too: lego export {run.folder}"
-                typer.echo(f"Note: the run {run.title} is left out, because {reason}", err=True)
-            else:
-                runs.append(run)
-    workspace.write_atomically(out, analysis_file.pack(datasets, runs))
+    datasets, runs = sources.belonging_to(subject, lambda sentence: typer.echo(f"Note: {sentence}", err=True))
+    skipped: list[str] = []
+    with progress("Packing"):
+        content = analysis_file.pack(datasets, runs, warn=skipped.append)
+    _warn(skipped)
+    if skipped and (earlier := file.keep_copy()):
+        typer.echo(
+            f"The earlier file is kept as {earlier}. To repair from it: lego import {earlier}", err=True
+        )
+    file.write(content)
     names = joined(dataset.name for dataset in datasets)
     typer.echo(
-        f"Wrote {out}: every row of {names}, the searches and notes, and {counted(len(runs), 'run')}.",
+        f"Wrote {out}: every row of {names}, the searches and notes, and {counted(len(runs), 'run')}"
+        + (", but for what is left out." if skipped else "."),
         err=True,
     )
 
@@ -120,11 +111,11 @@ def import_(
         Path, typer.Argument(metavar="FILE.lego", help="An exported analysis.", exists=True, dir_okay=False)
     ],
 ) -> None:
-    """Add an exported analysis to the workspace. Nothing that is there is lost."""
+    """Add an exported analysis to the workspace. Nothing there is lost, and damage is repaired."""
     from lego_core.publishing.importing import import_analysis
 
-    with file.open("rb") as content:
-        imported = import_analysis(content, file.name)
+    with progress("Importing"):
+        imported = import_analysis(file)
     typer.echo(imported.sentence)
     typer.echo(
         f"To open it, start `lego app` and go to http://localhost:8501/{imported.page}?{urlencode(imported.address)}"

@@ -17,8 +17,6 @@ from lego_core.experiments.spec import ExperimentSpec
 if TYPE_CHECKING:
     from lego_core.mining.description import Description
 
-VERSION = 2
-
 
 @dataclass(frozen=True)
 class Status:

@@ -7,7 +7,7 @@ import uuid
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
 import numpy as np
 from pydantic import AfterValidator, FiniteFloat, model_validator
@@ -31,7 +31,9 @@ def _check_conditions(conditions: list[tuple]) -> list[tuple]:
 
 
 # What `Description.to_record` gives. Checked without making the objects, which costs as much as a search.
-StoredDescription = Annotated[list[tuple[str, str, Any, bool]], AfterValidator(_check_conditions)]
+StoredDescription = Annotated[
+    list[tuple[str, str, int | float | str | None, bool]], AfterValidator(_check_conditions)
+]
 
 
 class _Search(Record):
@@ -151,6 +153,15 @@ def saved_searches(dataset: Dataset) -> dict[str, MiningSettings]:
 
 def has_noise(dataset: Dataset, search: str) -> bool:
     return not _inspect(search_folder(dataset, search) / NOISE)
+
+
+def is_damaged(path: Path) -> bool:
+    """Whether one of a search's `FILES` is there, and may be replaced by a good copy."""
+    return path.exists() and isinstance(_inspect(path), DamagedError)
+
+
+def holds(folder: Path, findings: bytes) -> bool:
+    return (folder / FINDINGS).is_file() and (folder / FINDINGS).read_bytes() == findings
 
 
 def unreadable(dataset: Dataset) -> dict[Path, LegoError]:

@@ -2,228 +2,209 @@
 
 import io
 import re
-import zipfile
-import zlib
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import asdict, dataclass
-from typing import IO, Any
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Annotated
 
-import numpy as np
+from pydantic import BaseModel, Field
 
 from lego_core.data.catalogue import storage
 from lego_core.data.dataset import Dataset
-from lego_core.errors import LegoError
-from lego_core.experiments import store as run_store
-from lego_core.mining import noise, store
+from lego_core.errors import DamagedError, LegoError
+from lego_core.experiments.store import Run
+from lego_core.mining import damage, notes, store
 from lego_core.mining.description import Description, covers
-from lego_core.mining.notes import Note, load_notes
-from lego_core.mining.result import MiningResult
-from lego_core.storage import workspace
+from lego_core.mining.notes import Note
+from lego_core.mining.settings import MiningSettings
+from lego_core.publishing import run_files, sources
+from lego_core.storage import archives, workspace
+from lego_core.storage.archives import Archive, check_limit
+from lego_core.storage.records import Record
+from lego_core.text.phrases import quoted
 
 SUFFIX = ".lego"
-VERSION = 1
 MAX_BYTES = 1_000_000_000
 MAX_UNPACKED_BYTES = 4_000_000_000  # counting what the archives within it hold
 MAX_RECORD_BYTES = 100_000_000
 MAX_PARTS = 200_000
 
-_FORMAT, _MANIFEST = "analysis", "analysis.json"
-# The only names that ever become paths. A run's log, lock and cache stay behind, and so do stray files.
-_RUN_FILE = re.compile(
-    r"run\.json|title\.txt|resumed-\d{8}-\d{6}\.json|dataset-\d{1,4}/(data\.zip|folds\.npz|"
-    r"fold-\d{2,3}/(descriptions\.json|[OSL]_[a-z0-9_-]{1,80}\.(npz|failed\.json)))",
-    re.ASCII,
-)
-_RUN_RECORDS = {"run.json": "run", "descriptions.json": "descriptions", ".failed.json": "failure"}
+_MANIFEST, _ADVICE = "analysis.json", "Export it with fewer runs."
 _PART = re.compile(
-    rf"{re.escape(_MANIFEST)}|run-\d+/({_RUN_FILE.pattern})|"
+    rf"{re.escape(_MANIFEST)}|run-\d+/({run_files.NAME.pattern})|"
     rf"dataset-\d+/(data\.zip|search-\d+/({'|'.join(map(re.escape, store.FILES))}))",
     re.ASCII,
 )
-_SIGNS_OF_DAMAGE = (
-    *(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, MemoryError),
-    *(ArithmeticError, AttributeError, LookupError, TypeError, ValueError),
-)
+Warn = Callable[[str], object]
+
+
+class _NoteEntry(BaseModel):
+    description: store.StoredDescription
+    starred: bool
+    text: str
+
+
+class _DatasetEntry(BaseModel):
+    name: str
+    searches: int
+    notes: list[_NoteEntry]
+
+
+class _Manifest(Record):
+    FORMAT = "analysis"
+
+    datasets: Annotated[list[_DatasetEntry], Field(min_length=1)]
+    runs: int
 
 
 @dataclass(frozen=True, eq=False)
 class PackedDataset:
     dataset: Dataset
-    searches: dict[str, dict[str, bytes]]  # each search's files, by its id; the one to open comes first
+    searches: dict[MiningSettings, dict[str, bytes]]  # each search's files; the one to open comes first
     notes: dict[Description, Note]
 
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
     datasets: list[PackedDataset]
-    runs: list[dict[str, zipfile.ZipInfo]]  # each run's files, by their paths in its folder
-    archive: zipfile.ZipFile
+    runs: list[dict[str, str]]  # each run's parts, by their paths in its folder
+    archive: Archive
 
 
-def pack(datasets: Sequence[Dataset], runs: Sequence[run_store.Run] = (), first: str | None = None) -> bytes:
-    """The datasets with all their searches and notes, and the runs. The search `first` opens on import."""
-    packed, entries = io.BytesIO(), []
-    with zipfile.ZipFile(packed, "w") as archive:
+def export_analysis(subject: Dataset | Run, path: str | Path) -> None:
+    """Write an analysis file, which holds every row of the data.
 
-        def add(name: str, content: bytes) -> None:
-            is_packed = name.endswith((".zip", ".npz"))
-            # A ZipInfo has a fixed date, so the same analysis gives the same bytes.
-            archive.writestr(
-                zipfile.ZipInfo(name), content, zipfile.ZIP_STORED if is_packed else zipfile.ZIP_DEFLATED
-            )
-            _check_size("This analysis", packed.tell(), MAX_BYTES, "takes")
+    Parameters
+    ----------
+    subject : Dataset or Run
+        A dataset goes with its searches, notes and runs, but for runs that hold other data of your own. A
+        run goes with each of its datasets. A damaged part is left out, with a warning.
+    path : str or path
+        A file that is there is replaced.
 
-        for number, dataset in enumerate(datasets, 1):
-            add(f"dataset-{number}/data.zip", storage.to_bytes(dataset))
-            searches = sorted(store.saved_searches(dataset), key=lambda search: search != first)
-            for place, search in enumerate(searches, 1):
-                for path in (store.search_folder(dataset, search) / name for name in store.FILES):
-                    if path.exists():
-                        add(f"dataset-{number}/search-{place}/{path.name}", path.read_bytes())
-            notes = [
-                {"description": d.to_record(), **asdict(note)} for d, note in load_notes(dataset).items()
-            ]
-            entries.append({"name": dataset.name, "searches": len(searches), "notes": notes})
-        for number, run in enumerate(runs, 1):
-            run.require_complete_folder()
-            for path in sorted(run.folder.rglob("*")):
-                if _RUN_FILE.fullmatch(name := path.relative_to(run.folder).as_posix()):
-                    add(f"run-{number}/{name}", path.read_bytes())
-        add(_MANIFEST, workspace.encode_record(_FORMAT, VERSION, {"datasets": entries, "runs": len(runs)}))
-    with zipfile.ZipFile(packed) as archive:  # what an import would refuse is refused now
-        _check_parts(archive, "This analysis")
-    return packed.getvalue()
+    Examples
+    --------
+    >>> import tempfile
+    >>> import lego_core as lego
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     lego.export_analysis(lego.load("tidepools"), f"{folder}/class.lego")
+    ...     lego.import_analysis(f"{folder}/class.lego").address["data"]
+    'tidepools'
+    """
+    workspace.write_atomically(Path(path), pack(*sources.belonging_to(subject, warnings.warn)))
 
 
-@contextmanager
-def reporting_damage(source: str) -> Iterator[None]:
-    try:
-        yield
-    except LegoError:
-        raise
-    except _SIGNS_OF_DAMAGE as error:
-        raise LegoError(
-            f"{source} is damaged or cut short, or is not a Multi-label LeGo analysis file. Export it again."
-        ) from error
+def pack(
+    datasets: Sequence[Dataset],
+    runs: Sequence[Run] = (),
+    first: str | None = None,
+    warn: Warn = warnings.warn,
+) -> bytes:
+    """The datasets with all their searches and notes, and the runs. The search `first` opens on import.
+
+    What is damaged is left out, and `warn` is given a sentence on it.
+    """
+
+    def within_limit(parts: Iterator[tuple[str, bytes]]) -> Iterator[tuple[str, bytes]]:
+        size = 0
+        for name, content in parts:
+            check_limit("This analysis unpacks to", size := size + len(content), MAX_UNPACKED_BYTES, _ADVICE)
+            yield name, content
+
+    content = archives.pack(within_limit(_parts(datasets, runs, first, warn)))
+    _check_parts(_opened(io.BytesIO(content), "This analysis"))  # what an import would refuse is refused now
+    return content
+
+
+def _parts(
+    datasets: Sequence[Dataset], runs: Sequence[Run], first: str | None, warn: Warn
+) -> Iterator[tuple[str, bytes]]:
+    entries, packed_runs = [], 0
+    for number, dataset in enumerate(datasets, 1):
+        yield f"dataset-{number}/data.zip", storage.to_bytes(dataset)
+        for sentence in damage.skipped(dataset):
+            warn(sentence)
+        searches = sorted(store.saved_searches(dataset), key=lambda search: search != first)
+        for place, search in enumerate(searches, 1):
+            for name, content in store.sound_files(dataset, search).items():
+                yield f"dataset-{number}/search-{place}/{name}", content
+        written = [
+            _NoteEntry(description=description.to_record(), starred=note.starred, text=note.text)
+            for description, note in notes.load_notes(dataset).items()
+        ]
+        entries.append(_DatasetEntry(name=dataset.name, searches=len(searches), notes=written))
+    for run in runs:
+        run.require_complete_folder()
+        damaged = run_files.damaged(run)
+        if vital := [path for name, path in damaged.items() if not run_files.can_be_redone(name)]:
+            warn(f"The run {quoted(run.title)} is left out: {vital[0]} is damaged.")
+            continue
+        packed_runs += 1
+        for name, path in run_files.paths(run).items():
+            if name in damaged:
+                warn(f"A part of the run {quoted(run.title)} is left out: {path} is damaged.")
+            else:
+                yield f"run-{packed_runs}/{name}", path.read_bytes()
+    yield _MANIFEST, _Manifest(datasets=entries, runs=packed_runs).to_bytes()
+
+
+def _opened(file: IO[bytes], source: str) -> Archive:
+    check_limit(f"{source} takes", file.seek(0, io.SEEK_END), MAX_BYTES, _ADVICE)
+    archive = Archive(file, source, MAX_UNPACKED_BYTES, _ADVICE)
+    if len(archive.sizes) > MAX_PARTS:
+        raise LegoError(f"{source} has more than the limit of {MAX_PARTS:,} parts. {_ADVICE}")
+    for name, size in archive.sizes.items():
+        limit = MAX_BYTES if name.endswith(archives.NESTED) else MAX_RECORD_BYTES
+        check_limit(f"A part of {source} unpacks to", size, limit, _ADVICE)
+    return archive
+
+
+def _check_parts(archive: Archive) -> None:
+    source, total = archive.source, sum(archive.sizes.values())
+    for name in archive.sizes:
+        if not _PART.fullmatch(name):
+            raise LegoError(f"{source} holds {name[:80]!r}, which is no part of an analysis.")
+        if name.endswith(archives.NESTED):
+            total += sum(Archive(archive.read(name), source, MAX_UNPACKED_BYTES, _ADVICE).sizes.values())
+            check_limit(f"{source} unpacks to", total, MAX_UNPACKED_BYTES, _ADVICE)
 
 
 def unpack(file: IO[bytes], source: str) -> Analysis:
-    """Check the versions, sizes and names of all parts, and read the datasets. Writes nothing."""
-    _check_size(source, file.seek(0, io.SEEK_END), MAX_BYTES, "takes")
-    with reporting_damage(source):
-        archive = zipfile.ZipFile(file)
-        # The version before the names, so that a newer file's new parts are not called damage.
-        manifest = _record(archive, archive.getinfo(_MANIFEST), _FORMAT, VERSION, source)
-        _check_parts(archive, source)
-        folders: dict[str, dict[str, zipfile.ZipInfo]] = {}
-        for part in archive.infolist():
-            folder, _, name = part.filename.partition("/")
-            folders.setdefault(folder, {})[name] = part
-        runs = [folders[f"run-{number}"] for number in range(1, manifest["runs"] + 1)]
-        for part in (part for run in runs for part in run.values()):
-            _check_version(archive, part, source)
-        datasets = [
-            _dataset(archive, folders[f"dataset-{number}"], entry, source)
-            for number, entry in enumerate(manifest["datasets"], 1)
-        ]
-        if not datasets:
-            raise ValueError("no dataset")
-    return Analysis(datasets, runs, archive)
+    """Check the sizes and names of all parts, and read the datasets, searches and notes. Writes nothing."""
+    try:
+        archive = _opened(file, source)
+        record = archive.read(_MANIFEST)
+    except DamagedError as error:
+        raise DamagedError(
+            f"{source} is damaged or cut short, or is not a Multi-label LeGo analysis file. Export it again."
+        ) from error
+    manifest = _Manifest.from_bytes(
+        record, source
+    )  # first, so that a newer file's parts are not called damage
+    _check_parts(archive)
+    runs: dict[str, dict[str, str]] = {}
+    for part in archive.sizes:
+        folder, _, name = part.partition("/")
+        if folder.startswith("run-"):
+            runs.setdefault(folder, {})[name] = part
+    if len(runs) != manifest.runs:
+        raise DamagedError(f"{source} is damaged: it lacks a run. Export it again.")
+    datasets = [_dataset(archive, f"dataset-{n}", entry) for n, entry in enumerate(manifest.datasets, 1)]
+    return Analysis(datasets, list(runs.values()), archive)
 
 
-def read_part(archive: zipfile.ZipFile, part: zipfile.ZipInfo) -> bytes:
-    """Never more than the size that the part states, which is the size that was checked."""
-    _check_method(part)
-    with archive.open(part) as stream:
-        return stream.read(part.file_size + 1)
-
-
-def _check_method(part: zipfile.ZipInfo) -> None:
-    # zipfile inflates the other methods without regard to the stated size.
-    if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) or part.header_offset < 0:
-        raise zipfile.BadZipFile(part.filename)
-
-
-def _record(archive: zipfile.ZipFile, part: zipfile.ZipInfo, kind: str, version: int, source: str) -> Any:
-    _check_size(f"A part of {source}", part.file_size, MAX_RECORD_BYTES, "unpacks to")
-    return workspace.decode_record(read_part(archive, part), kind, version, source)
-
-
-def _check_version(archive: zipfile.ZipFile, part: zipfile.ZipInfo, source: str) -> None:
-    """Of a run's file."""
-    if part.filename.endswith("/data.zip"):
-        storage.from_bytes(read_part(archive, part), source)
-    for ending, kind in _RUN_RECORDS.items():
-        if part.filename.endswith(ending):
-            _record(archive, part, kind, run_store.VERSION, source)
-
-
-def _check_size(what: str, size: int, limit: int, verb: str) -> None:
-    if size > limit:
-        raise LegoError(
-            f"{what} {verb} more than the limit of {limit / 1e6:,.0f} MB. Export it with fewer runs."
-        )
-
-
-def _check_parts(archive: zipfile.ZipFile, source: str) -> None:
-    parts = [part for part in archive.infolist() if not part.is_dir()]
-    if len(parts) > MAX_PARTS:
-        raise LegoError(
-            f"{source} has more than the limit of {MAX_PARTS:,} parts. Export it with fewer runs."
-        )
-    total = sum(part.file_size for part in parts)
-    _check_size(source, total, MAX_UNPACKED_BYTES, "unpacks to")
-    for part in parts:
-        if not _PART.fullmatch(part.filename):
-            raise LegoError(f"{source} holds {part.filename[:80]!r}, which is no part of an analysis.")
-        is_archive = part.filename.endswith((".zip", ".npz"))
-        _check_size(
-            f"A part of {source}", part.file_size, MAX_BYTES if is_archive else MAX_RECORD_BYTES, "unpacks to"
-        )
-        if is_archive:
-            with zipfile.ZipFile(io.BytesIO(read_part(archive, part))) as inner:
-                for within in inner.infolist():
-                    _check_method(within)
-                    total += within.file_size
-            _check_size(source, total, MAX_UNPACKED_BYTES, "unpacks to")
-
-
-def _dataset(
-    archive: zipfile.ZipFile, parts: dict[str, zipfile.ZipInfo], entry: dict[str, Any], source: str
-) -> PackedDataset:
-    dataset = storage.from_bytes(read_part(archive, parts["data.zip"]), source)
-    searches = {}
-    for place in range(1, entry["searches"] + 1):
-        found = {name: parts.get(f"search-{place}/{name}") for name in store.FILES}
-        files = {name: read_part(archive, part) for name, part in found.items() if part}
-        result = store.from_files(dataset, files, source)
-        _check_search(result)
-        searches[store.search_id(dataset, result.settings)] = files
-    notes = {
-        Description.from_record(note["description"]): Note(bool(note["starred"]), str(note["text"]))
-        for note in entry["notes"]
+def _dataset(archive: Archive, folder: str, entry: _DatasetEntry) -> PackedDataset:
+    dataset = storage.from_bytes(archive.read(f"{folder}/data.zip"), archive.source)
+    searches, head = {}, dataset.X.head(1)
+    for place in range(1, entry.searches + 1):
+        parts = {name: f"{folder}/search-{place}/{name}" for name in store.FILES}
+        files = {name: archive.read(part) for name, part in parts.items() if part in archive.sizes}
+        result = store.from_files(dataset, files, archive.source)
+        covers(result.descriptions, head)  # as a page will, so that one that does not fit the data fails now
+        searches[result.settings] = files
+    written = {
+        Description.from_record(note.description): Note(note.starred, note.text) for note in entry.notes
     }
-    _check_descriptions(list(notes), dataset.X)
-    return PackedDataset(dataset, searches, notes)
-
-
-def _check_descriptions(descriptions: list[Description], X: Any) -> None:
-    """Use them as a page will, so that one that does not fit the data fails now."""
-    covers(descriptions, X.head(1))
-    set(map(str, descriptions)), set(descriptions)
-
-
-def _check_search(result: MiningResult) -> None:
-    _check_descriptions(result.descriptions, result.X)
-    columns, bests = (result.quality, result.rows, result.edits), result.shuffled_bests
-    if not (
-        isinstance(result.evaluated, int)
-        and len(result.descriptions) <= result.settings.keep
-        and all(c.shape == (len(result.descriptions),) and np.isfinite(c).all() for c in columns)
-        and (
-            bests is None
-            or (bests.ndim == 1 and len(bests) <= noise.MAX_SHUFFLES and not np.isnan(bests).any())
-        )
-    ):
-        raise ValueError("the parts of a search disagree")
+    covers(list(written), head)
+    return PackedDataset(dataset, searches, written)

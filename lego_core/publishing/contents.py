@@ -12,7 +12,7 @@ from lego_core.errors import LegoError
 from lego_core.evaluation.measures import QUALITY_MEASURES, THESIS_MEASURES
 from lego_core.experiments.store import Run
 from lego_core.experiments.tables import KEYS
-from lego_core.mining import noise, store
+from lego_core.mining import damage, noise, store
 from lego_core.mining.beam import Progress
 from lego_core.mining.description import Description
 from lego_core.mining.notes import Note, load_notes
@@ -97,6 +97,13 @@ class Report:
     @property
     def title(self) -> str:
         return self.options.title.strip() or (self.run.title if self.run else self.chapters[0].name)
+
+    @cached_property
+    def skipped(self) -> list[str]:
+        """A sentence on each search or note that does not open. They name paths, so are not for the page."""
+        return [
+            text for chapter in self.chapters if chapter.dataset for text in damage.skipped(chapter.dataset)
+        ]
 
     @cached_property
     def finished(self) -> list[int]:

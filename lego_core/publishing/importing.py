@@ -1,26 +1,23 @@
-"""Adding an analysis file to the workspace: all of it or nothing, and never in place of what is there."""
+"""Adding an analysis file to the workspace: all of it or nothing, and never in place of what is sound."""
 
 import shutil
 import uuid
 from contextlib import ExitStack
 from dataclasses import dataclass, field
-from itertools import product
 from pathlib import Path
 from typing import IO
-from zipfile import ZipInfo
 
 from filelock import FileLock
 
 from lego_core.data.catalogue import library
 from lego_core.data.dataset import Dataset
-from lego_core.errors import LegoError
 from lego_core.experiments import catalogue
 from lego_core.experiments.store import Run
-from lego_core.mining import notes, store
-from lego_core.publishing import analysis_file
+from lego_core.mining import damage, notes, store
+from lego_core.publishing import analysis_file, run_files
 from lego_core.publishing.analysis_file import Analysis, PackedDataset
 from lego_core.storage import workspace
-from lego_core.text.phrases import joined
+from lego_core.text.phrases import counted, joined
 
 
 @dataclass
@@ -33,6 +30,7 @@ class Imported:
     noise_tests: int = 0
     notes: int = 0
     runs: int = 0
+    repaired: int = 0  # damaged parts that the file had good copies of
 
     @property
     def page(self) -> str:
@@ -47,8 +45,10 @@ class Imported:
             (self.notes, "star or note", "stars or notes"),
             (self.runs, "run", "runs"),
         )
-        added = [f"{count:,} {one if count == 1 else many}" for count, one, many in counts if count]
-        return f"Imported {joined(added)}." if added else "You already have everything in this file."
+        added = [counted(*count) for count in counts if count[0]]
+        sentences = [f"Imported {joined(added)}."] if added else []
+        sentences += [f"Repaired {counted(self.repaired, 'damaged part')}."] if self.repaired else []
+        return " ".join(sentences) or "You already have everything in this file."
 
 
 class _Changes:
@@ -62,22 +62,45 @@ class _Changes:
 
     def move(self, staged: Path, target: Path) -> None:
         target.parent.mkdir(parents=True, exist_ok=True)
-        if target.exists():
-            before = shutil.copy2(target, self.aside())
-            staged.replace(target)
-            self.undo.callback(Path(before).replace, target)
-        else:
-            staged.rename(target)
-            self.undo.callback(target.rename, staged)
+        before = Path(shutil.copy2(target, self.aside())) if target.exists() else None
+        workspace.move(staged, target)
+        self.undo.callback(workspace.move, *((before, target) if before else (target, staged)))
 
     def write(self, target: Path, content: bytes) -> None:
         workspace.write_atomically(staged := self.aside(), content)
         self.move(staged, target)
 
+    def set_aside(self, damaged: Path) -> None:
+        self.undo.callback(workspace.move, workspace.set_aside(damaged), damaged)
 
-def import_analysis(file: IO[bytes], source: str) -> Imported:
-    """`source` names the file in messages."""
-    analysis, imported = analysis_file.unpack(file, source), Imported()
+
+def import_analysis(file: str | Path | IO[bytes], source: str = "") -> Imported:
+    """Add an analysis file to the workspace, and repair from it whatever is damaged there.
+
+    Parameters
+    ----------
+    file : str, path or binary file
+    source : str, optional
+        What messages call the file.
+
+    Returns
+    -------
+    Imported
+        Its `sentence` says what was added, and its `address` what the app should open.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> import lego_core as lego
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     lego.export_analysis(lego.load("cafe"), f"{folder}/class.lego")
+    ...     lego.import_analysis(f"{folder}/class.lego").sentence
+    'You already have everything in this file.'
+    """
+    if isinstance(file, str | Path):
+        with Path(file).open("rb") as opened:
+            return import_analysis(opened, source or Path(file).name)
+    analysis, imported = analysis_file.unpack(file, source or "This file"), Imported()
     staging = workspace.home() / ".importing"
     workspace.home().mkdir(parents=True, exist_ok=True)
     with FileLock(workspace.home() / ".importing.lock"), ExitStack() as held:
@@ -85,7 +108,7 @@ def import_analysis(file: IO[bytes], source: str) -> Imported:
         held.callback(shutil.rmtree, staging, ignore_errors=True)
         with ExitStack() as undo:
             changes = _Changes(staging, undo)
-            runs = [_stage_run(analysis, parts, changes.aside(), source) for parts in analysis.runs]
+            runs = [_stage_run(analysis, parts, changes.aside()) for parts in analysis.runs]
             for dataset in {p.dataset.fingerprint: p.dataset for p in analysis.datasets}.values():
                 held.enter_context(notes.locked(dataset))
             for packed in analysis.datasets:
@@ -97,44 +120,34 @@ def import_analysis(file: IO[bytes], source: str) -> Imported:
             for packed in analysis.datasets:
                 imported.address.setdefault("data", _add_dataset(packed.dataset, changes, imported))
             undo.pop_all()
-    if search := next(iter(analysis.datasets[0].searches), None):
-        imported.address["search"] = search
+    first = analysis.datasets[0]
+    if first.searches:
+        imported.address["search"] = store.search_id(first.dataset, next(iter(first.searches)))
     return imported
 
 
-def _stage_run(analysis: Analysis, parts: dict[str, ZipInfo], folder: Path, source: str) -> Run:
+def _stage_run(analysis: Analysis, parts: dict[str, str], folder: Path) -> Run:
     """Unpack a run out of sight, and read all of it."""
-    with analysis_file.reporting_damage(source):
-        for name, part in parts.items():
-            if not part.is_dir():
-                workspace.write_atomically(folder / name, analysis_file.read_part(analysis.archive, part))
-        try:
-            run = Run(folder)
-        except LegoError as error:  # such as a method that only a later release has
-            reason = str(error).replace(str(folder), "run")
-            raise LegoError(f"{source} holds a run that cannot be opened: {reason}") from error
-        try:
-            _read_all(run)
-        except (LegoError, FileNotFoundError) as error:  # their advice is for a run that the user has
-            raise ValueError("a part of the run is damaged or missing") from error
-    return run
-
-
-def _read_all(run: Run) -> None:
-    if not run.datasets or any(len(run.folds(name)) != len(run.dataset(name).Y) for name in run.datasets):
-        raise ValueError("the folds do not fit the data")
-    for name, fold in product(run.datasets, range(1, run.spec.fold_count + 1)):
-        run.descriptions(name, fold)
-    run.measures()
-    run.failures()
+    for name, part in parts.items():
+        workspace.write_atomically(folder / name, analysis.archive.read(part))
+    return run_files.read_whole(folder, analysis.archive.source)
 
 
 def _add_run(run: Run, changes: _Changes, imported: Imported) -> str:
-    """A run that is here already stays as it is. If the file has more of its fits, it is added beside it."""
+    """A run that is here is only repaired. If the file has more of its fits, it is added beside it."""
     for reference, mine in catalogue.list_runs().items():
-        same = (mine.created, mine.spec, mine.datasets) == (run.created, run.spec, run.datasets)
-        if same and not mine.is_example and set(mine.finished_cells()).issuperset(run.finished_cells()):
-            return reference
+        same = (mine.created, mine.spec, list(mine.datasets)) == (run.created, run.spec, list(run.datasets))
+        if not same or mine.is_example or not set(mine.finished_cells()).issuperset(run.finished_cells()):
+            continue
+        mended = {
+            name: path for name, path in run_files.damaged(mine).items() if (run.folder / name).exists()
+        }
+        if mended and catalogue.is_linked(reference):  # its folder is not the workspace's to change
+            continue
+        for name, path in mended.items():
+            changes.move(run.folder / name, path)
+        imported.repaired += len(mended)
+        return reference
     reference = f"imported-{run.folder.name}"
     changes.move(run.folder, catalogue.runs_folder() / reference)
     imported.runs += 1
@@ -142,16 +155,24 @@ def _add_run(run: Run, changes: _Changes, imported: Imported) -> str:
 
 
 def _add_searches(packed: PackedDataset, changes: _Changes, imported: Imported) -> None:
-    """Equal settings give equal findings, so a search that is here can only gain its noise test."""
+    """Equal settings give equal findings, so a search that opens here can only gain its noise test."""
     dataset = packed.dataset
-    saved = store.saved_searches(dataset)
-    for search, files in reversed(packed.searches.items()):  # the newest is the one that opens by default
-        was_tested = store.has_noise(dataset, search)
+    damaged = damage.damaged_paths(dataset)
+    for settings, files in reversed(packed.searches.items()):  # the newest is the one that opens by default
+        folder = store.search_folder(dataset, store.search_id(dataset, settings))
+        # A damaged search.json no longer says which search it was, but its findings do.
+        twins = [path for path in damaged if path.is_dir() and store.holds(path, files[store.FINDINGS])]
+        folder = twins[0] if twins and not folder.exists() else folder
         for name, content in files.items():
-            if not (path := store.search_folder(dataset, search) / name).exists():
-                changes.write(path, content)
-        imported.searches += search not in saved
-        imported.noise_tests += store.has_noise(dataset, search) != was_tested
+            path = folder / name
+            if store.is_damaged(path):
+                imported.repaired += 1
+            elif not path.exists():
+                imported.searches += name == store.SETTINGS
+                imported.noise_tests += name == store.NOISE
+            else:
+                continue
+            changes.write(path, content)
 
 
 def _add_notes(packed: PackedDataset, changes: _Changes, imported: Imported) -> None:
@@ -161,17 +182,27 @@ def _add_notes(packed: PackedDataset, changes: _Changes, imported: Imported) -> 
         mine = own.get(frozenset(description.conditions), notes.Note())
         if (note := mine.merged(theirs)) != mine:
             changed[description] = note
-    for path, content in notes.note_files(packed.dataset, changed).items():
-        changes.write(path, content)
+    damaged = notes.unreadable(packed.dataset)
     imported.notes += len(changed)
+    for path, content in notes.note_files(packed.dataset, changed).items():
+        if path in damaged:  # what is left of it may be newer than the file's text
+            changes.set_aside(path)
+            imported.notes, imported.repaired = imported.notes - 1, imported.repaired + 1
+        changes.write(path, content)
 
 
 def _add_dataset(dataset: Dataset, changes: _Changes, imported: Imported) -> str:
     if library.open_by_fingerprint(dataset.fingerprint) is not None:
         return str(library.reference_of(dataset.fingerprint))
-    reference = library.new_reference(dataset)
-    title = library.imported().get(reference) or library.free_title(dataset.name)
+    reference, own = library.new_reference(dataset), library.imported()
+    # Release 0.1's references do not say which data a damaged file held, so its title has to.
+    if reference not in own and (namesake := library.find(dataset.name)) in own:
+        reference = reference if library.fingerprint_of(str(namesake)) else str(namesake)
+    title = own.get(reference) or library.free_title(dataset.name)
     for path, content in library.files(dataset, reference, title).items():
+        if path.suffix == ".zip" and path.exists():
+            changes.set_aside(path)
         changes.write(path, content)
-    imported.datasets += 1
+    imported.repaired += reference in own
+    imported.datasets += reference not in own
     return reference

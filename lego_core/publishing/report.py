@@ -20,13 +20,15 @@ from lego_core.evaluation.factors import FACTORS
 from lego_core.evaluation.measures import THESIS_MEASURES
 from lego_core.evaluation.ranks import Ranking, rank_cases
 from lego_core.evaluation.verdict import give_verdict
+from lego_core.experiments.store import Run
 from lego_core.mining.noise import ALPHA
 from lego_core.mining.result import MiningResult
 from lego_core.mining.verdict import noise_sentence, standing
 from lego_core.networks.comparison import Comparison
 from lego_core.publishing import methods
-from lego_core.publishing.contents import Report
+from lego_core.publishing.contents import Report, ReportOptions, of_dataset, of_run
 from lego_core.publishing.script import write_script
+from lego_core.storage import workspace
 from lego_core.text.phrases import counted
 
 _TEMPLATES = Path(__file__).with_name("templates")
@@ -74,6 +76,34 @@ def to_html(report: Report) -> str:
 def to_bytes(report: Report) -> bytes:
     # A name can hold half of a surrogate pair, which UTF-8 cannot.
     return to_html(report).encode("utf-8", "replace")
+
+
+def write_report(subject: Dataset | Run, path: str | Path, **options: Any) -> None:
+    """Write a report on a dataset or a run, as one HTML file.
+
+    Parameters
+    ----------
+    subject : Dataset or Run
+        A dataset is reported by its newest saved search, or else by one with the default settings.
+    path : str or path
+        A file that is there is replaced.
+    **options
+        `title`, `author`, `top` (the distinct findings shown), `measure` (of the verdict) and
+        `permutations` (for a search that has no noise test yet).
+
+    Examples
+    --------
+    >>> import pathlib, tempfile
+    >>> import lego_core as lego
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "report.html")
+    ...     lego.write_report(lego.load("cafe"), path, title="Lunch", top=1, permutations=0)
+    ...     "<h1>Lunch</h1>" in path.read_text("utf-8")
+    True
+    """
+    chosen = ReportOptions(**options)
+    report = of_run(subject, chosen) if isinstance(subject, Run) else of_dataset(subject, chosen)
+    workspace.write_atomically(Path(path), to_bytes(report))
 
 
 def _number(value: Any) -> str:

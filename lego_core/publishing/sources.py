@@ -1,7 +1,7 @@
 """Where a dataset came from, and finding the same data again on another computer."""
 
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import fields, replace
 from functools import partial
@@ -17,6 +17,7 @@ from lego_core.data.options import ReadOptions
 from lego_core.errors import LegoError
 from lego_core.experiments import catalogue
 from lego_core.experiments.store import MANIFEST, Run
+from lego_core.text.phrases import joined, quoted
 
 
 def built_in_reference(name: str) -> str | None:
@@ -65,6 +66,27 @@ def load_checked(source: str | None, *, name: str, checksum: str, **options: Any
     """Load as `load` does, and insist on the data that a report was written from. Its script calls this.
 
     If the source is missing or has changed, a copy serves: in the workspace, or in a run's folder.
+
+    Parameters
+    ----------
+    source : str or None
+        A file or a dataset's name; None if only a copy can serve.
+    name : str
+        The name to give the dataset.
+    checksum : str
+        The `fingerprint` that it must have.
+    **options
+        The options of `load`.
+
+    Returns
+    -------
+    Dataset
+
+    Examples
+    --------
+    >>> import lego_core as lego
+    >>> lego.load_checked(None, name="Lunch", checksum=lego.load("cafe").fingerprint).name
+    'Lunch'
     """
     problem, copies = "It did not come from a file.", _copies(checksum)
     if source is not None and needs_download(source) and (copy := next(copies, None)):
@@ -132,3 +154,19 @@ def other_own_data(run: Run, dataset: Dataset) -> list[str]:
     built_in_references = library.available().keys() - library.imported().keys()
     harmless = {dataset.fingerprint, *map(library.fingerprint_of, built_in_references)}
     return [name for name, info in run.datasets.items() if info.fingerprint not in harmless]
+
+
+def belonging_to(subject: Dataset | Run, tell: Callable[[str], object]) -> tuple[list[Dataset], list[Run]]:
+    """What an export of it holds. `tell` is given a sentence on each run that would give other data away."""
+    if isinstance(subject, Run):
+        return [subject.dataset(name) for name in subject.datasets], [subject]
+    runs = []
+    for run in runs_on(subject).values():
+        if others := other_own_data(run, subject):
+            tell(
+                f"The run {quoted(run.title)} is left out, because it also holds {joined(others)}. "
+                f"To share that too, export the run itself: {run.folder}"
+            )
+        else:
+            runs.append(run)
+    return [subject], runs

@@ -20,7 +20,7 @@ UNPACKING_ERRORS = (
     lzma.LZMAError,
     zipfile.BadZipFile,
 )
-_ALREADY_COMPRESSED = (".zip", ".npz")
+NESTED = (".zip", ".npz")  # the endings of parts that are archives themselves
 
 
 def check_limit(what: str, size: int, limit: int, advice: str = "") -> None:
@@ -75,6 +75,6 @@ def pack(parts: Iterable[tuple[str, bytes]], level: int | None = None) -> bytes:
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for name, content in parts:
-            method = zipfile.ZIP_STORED if name.endswith(_ALREADY_COMPRESSED) else zipfile.ZIP_DEFLATED
+            method = zipfile.ZIP_STORED if name.endswith(NESTED) else zipfile.ZIP_DEFLATED
             archive.writestr(zipfile.ZipInfo(name), content, method, level)
     return packed.getvalue()

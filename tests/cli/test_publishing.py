@@ -37,7 +37,7 @@ def test_report_takes_a_run_folder_or_a_dataset(tmp_path):
 @pytest.mark.parametrize("command", ["report", "export"])
 def test_a_slip_overwrites_no_data(tmp_path, command):
     (data := tmp_path / "survey.csv").write_text("a,b\n", encoding="utf-8")
-    with pytest.raises(LegoError, match="another kind of file"):
+    with pytest.raises(LegoError, match="add --force"):
         lego(command, "tidepools", "--out", data)
     assert data.read_text("utf-8") == "a,b\n"
     with pytest.raises(LegoError, match="not a run folder"):
@@ -58,3 +58,13 @@ def test_export_gives_other_data_away_only_when_its_run_is_named(tmp_path, monke
     ]
     assert "Imported 1 dataset and 1 run." in lego("import", tmp_path / "both.lego")
     assert list(library.imported().values()) == ["secret", "shared"]
+
+
+def test_an_export_with_damage_keeps_the_last_good_one(tmp_path, workspace):
+    library.store(data := small_dataset()), analyse(data)
+    lego("export", data.name, "--out", backup := tmp_path / "backup.lego")
+    good = backup.read_bytes()
+    (findings := next(workspace.rglob("findings.json"))).write_bytes(b"")
+    assert f"A search is left out: {findings}" in lego("export", data.name, "--out", backup)
+    assert (tmp_path / "backup-earlier-1.lego").read_bytes() == good != backup.read_bytes()
+    assert "Repaired 1 damaged part." in lego("import", tmp_path / "backup-earlier-1.lego")

@@ -147,10 +147,8 @@ ON_OTHER_DATA = {"descriptions": [[["height", ">", 1, False]]], "quality": [1], 
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"analysis.json": {"version": 2}, "new-part": b""}, "newer"),
-        ({f"{SEARCH}/noise.json": {"version": 2}}, "newer"),
-        ({"run-1/run.json": {"version": 2}}, "newer"),
-        ({f"{FOLD}/descriptions.json": {"version": 2}}, "newer"),
+        ({"analysis.json": {"version": 99}, "new-part": b""}, "newer"),
+        ({f"{SEARCH}/noise.json": {"version": 99}}, "newer"),
         ({"../outside.txt": b""}, "no part of an analysis"),
         ({"run-1/../../../outside.txt": b""}, "no part of an analysis"),
         ({"run-1/..\\..\\outside.txt": b""}, "no part of an analysis"),
@@ -176,6 +174,8 @@ def test_a_bad_file_is_refused_before_anything_is_written(lecturer, tmp_path, ch
     "changes",
     [
         {"run-1/dataset-1/data.zip": None},
+        {"run-1/run.json": {"version": 99}},
+        {f"{FOLD}/descriptions.json": {"version": 99}},
         {"run-1/run.json": {"example": True}},
         {"run-1/dataset-1/folds.npz": arrays(fold=np.ones(3, int))},
         {f"{FOLD}/O_br_tree.npz": arrays(predicted=np.array([print], object))},

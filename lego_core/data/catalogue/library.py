@@ -116,7 +116,7 @@ def free_title(name: str, reference: str | None = None) -> str:
 
 
 def new_reference(dataset: Dataset) -> str:
-    """Where `store` will keep it."""
+    """Where `store` will keep it: in place of the same data, even if that is damaged."""
     return reference_of(dataset.fingerprint, imported_only=True) or f"imported-{dataset.fingerprint}"
 
 

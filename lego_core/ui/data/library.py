@@ -5,6 +5,8 @@ import streamlit as st
 from lego_core.data.catalogue import library
 from lego_core.data.catalogue.benchmarks import BENCHMARKS, needs_download
 from lego_core.data.catalogue.teaching import TEACHING_SETS
+from lego_core.data.dataset import Dataset
+from lego_core.text.phrases import counted, joined
 from lego_core.ui.shared import address
 from lego_core.ui.shared.datasets import cached_dataset, choose_dataset
 from lego_core.ui.shared.text import plain, shown_errors
@@ -17,7 +19,7 @@ def show_chooser() -> None:
     current = address.recall("data")
     origins = dict.fromkeys(TEACHING_SETS, "generated") | dict.fromkeys(BENCHMARKS, "benchmark")
     # The key follows the address and the titles, or the box would keep showing an earlier choice.
-    key = f"dataset-{current}-{hash(tuple(titles.items()))}"
+    key = f"chosen-dataset-{current}-{hash(tuple(titles.items()))}"
     st.selectbox(
         "Dataset",
         list(titles),
@@ -37,20 +39,50 @@ def show_upkeep(reference: str) -> None:
         return
     with st.popover("Rename", icon=":material/edit:", key=f"rename-{reference}-{title}"):
         with st.form("rename", border=False):
-            new_title = st.text_input("New name", title, width=300)
+            new_title = st.text_input("New name", title, key=f"chosen-name-{reference}-{title}", width=300)
             renamed = st.form_submit_button("Save the name")
         with shown_errors():
             if renamed:
                 library.rename(reference, new_title)
                 st.rerun()
-    with st.popover("Remove", icon=":material/delete:", key=f"remove-{reference}"):
+    if st.button("Remove", icon=":material/delete:"):
+        _confirm_removal(reference, title)
+
+
+@st.dialog("Remove the dataset?")
+def _confirm_removal(reference: str, title: str) -> None:
+    st.markdown(f"**{plain(title)}** leaves the workspace. Your own file stays as it is.")
+    with shown_errors():  # a damaged dataset can still be removed
+        _offer_to_keep(cached_dataset(reference))
+    if st.button("Remove it", type="primary", icon=":material/delete:"):
+        library.remove(reference)
+        choose_dataset(None)
+        st.rerun()
+
+
+def _offer_to_keep(dataset: Dataset) -> None:
+    # Here, so that the Data page does not wait for the miner and the classifiers.
+    from lego_core.mining import notes, store
+    from lego_core.publishing import sources
+    from lego_core.ui.publish.analysis import offer_analysis
+
+    searches, written = store.saved_searches(dataset), notes.load_notes(dataset)
+    runs = list(sources.runs_on(dataset).values())
+    if searches or written:
+        lost = [counted(len(searches), "search", "searches")] * bool(searches)
+        lost += [counted(len(written), "star or note", "stars or notes")] * bool(written)
+        st.markdown(f"With it go **{joined(lost)}**, until you import the very same data again:")
+        names = [*map(str, searches.values()), *(f"{rule}: {n.text or '★'}" for rule, n in written.items())]
+        with st.container(height=160 if len(names) > 4 else "content"):
+            st.caption("\n".join(f"- {plain(name)}" for name in names))
+    if runs:
         st.markdown(
-            f"Remove **{plain(title)}** from the workspace? Your own file and finished experiments stay."
+            f"Staying, with a copy of its rows: {counted(len(runs), 'run')}, which you can still export."
         )
-        if st.button("Remove it", type="primary"):
-            library.remove(reference)
-            choose_dataset(None)
-            st.rerun()
+    if st.button("Export it first", icon=":material/archive:"):
+        offer_analysis(
+            dataset.name, [dataset], [run for run in runs if not sources.other_own_data(run, dataset)]
+        )
 
 
 def offer_download(reference: str) -> None:

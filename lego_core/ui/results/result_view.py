@@ -15,6 +15,7 @@ from lego_core.evaluation.measures import MEASURES, QUALITY_MEASURES
 from lego_core.evaluation.verdict import Verdict, give_verdict
 from lego_core.experiments.store import Run
 from lego_core.text.phrases import counted, mid_sentence
+from lego_core.ui.publish.links import write_report_on
 from lego_core.ui.shared import address
 from lego_core.ui.shared.display import show_table
 from lego_core.ui.shared.runs import require_run, show_progress
@@ -109,7 +110,7 @@ def choose_view() -> View:
         )
         wanted = _narrow_down(run, measures)
         if st.button("Write a report", icon=":material/arrow_forward:", icon_position="right"):
-            address.go_to("publish")
+            write_report_on(str(address.recall("run")), measure)
     if wanted:
         measures = remembered((key, wanted), lambda: narrowed(measures, **wanted))
         titles = (", ".join(title_of(factor, level) for level in levels) for factor, levels in wanted.items())

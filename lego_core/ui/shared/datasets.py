@@ -45,4 +45,22 @@ def require_dataset(caption: str = "") -> Dataset:
         if address.recall("data"):
             message = "The dataset in this link is not on this computer. Download it, or choose another."
         empty_state(message, "data", "Choose a dataset")
+    _warn_of_damage(dataset)
     return dataset
+
+
+def _warn_of_damage(dataset: Dataset) -> None:
+    from lego_core.mining import damage  # which the Data page need not wait for
+
+    if not (sentences := damage.skipped(dataset)):
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        advice = " Importing an earlier export, on the Publish page, repairs damage."
+        st.warning(plain(" ".join(sentences[:3]) + advice), icon=":material/broken_image:")
+        if damage.damaged_paths(dataset):
+            st.button(
+                "Set aside",
+                help="Rename the damaged files, so that this warning ends. Nothing is deleted.",
+                on_click=damage.set_aside,
+                args=[dataset],
+            )

@@ -1,7 +1,6 @@
-"""The Publish page's tabs: writing a report, exporting an analysis, and importing one."""
+"""The Report tab."""
 
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
@@ -12,23 +11,19 @@ from lego_core.experiments import catalogue
 from lego_core.experiments.store import Run
 from lego_core.mining import noise, store
 from lego_core.mining.beam import Progress
-from lego_core.mining.notes import load_notes
 from lego_core.mining.settings import MiningSettings
-from lego_core.publishing import analysis_file, contents, sources
-from lego_core.publishing.importing import import_analysis
+from lego_core.publishing import contents, sources
 from lego_core.publishing.report import to_bytes
-from lego_core.text.phrases import joined
-from lego_core.ui.shared import address, jobs
+from lego_core.ui.publish import links
+from lego_core.ui.shared import address, jobs, view
 from lego_core.ui.shared.datasets import current_dataset, require_dataset
 from lego_core.ui.shared.display import file_stem
 from lego_core.ui.shared.runs import run_label
-from lego_core.ui.shared.text import plain, shown_errors
-
-_KEPT: dict[str, Any] = {"persist_state": "session"}
+from lego_core.ui.shared.text import plain
 
 
 def _choose_run(dataset: Dataset | None) -> Run | None:
-    """The run that this tab has open if it is about this dataset, or else the newest that is."""
+    """Unless one was asked for: the run that this tab has open if it is on this dataset, or the newest."""
     runs, own = catalogue.list_runs(), sources.runs_on(dataset) if dataset else {}
     labels = {reference: run_label(run) for reference, run in (own | runs).items()}
     if dataset:
@@ -36,10 +31,8 @@ def _choose_run(dataset: Dataset | None) -> Run | None:
     opened = address.recall("run") or ""
     if opened not in runs or (dataset and not sources.includes(runs[opened], dataset)):
         opened = next(iter(own or labels))
-    key = f"report-on-{dataset and dataset.fingerprint}-{opened}"
-    return runs.get(
-        st.selectbox("Report on", list(labels), list(labels).index(opened), labels.__getitem__, key=key)
-    )
+    index = list(labels).index(opened)
+    return runs.get(view.kept(links.RUN, st.selectbox, "Report on", list(labels), index, labels.__getitem__))
 
 
 def _choose_search(dataset: Dataset | None, run: Run | None) -> str | None:
@@ -55,12 +48,13 @@ def _choose_search(dataset: Dataset | None, run: Run | None) -> str | None:
     }
     opened = address.recall("search") or ""
     index = list(labels).index(opened) if opened in labels else 0
-    key = f"report-search-{dataset.fingerprint}-{opened}-{run and run.folder}"
-    return st.selectbox("Descriptions from", list(labels), index, labels.__getitem__, key=key)
+    return view.kept(
+        "search.report-from", st.selectbox, "Descriptions from", list(labels), index, labels.__getitem__
+    )
 
 
 def show_report() -> None:
-    dataset = current_dataset() if catalogue.list_runs() else require_dataset()
+    dataset = require_dataset() if current_dataset() or not catalogue.list_runs() else None
     st.markdown(
         "One HTML file with the findings, your stars and notes, the results, the methods, and a script that "
         "repeats it all. It opens offline, prints well, and holds no rows of data."
@@ -70,33 +64,26 @@ def show_report() -> None:
             run = _choose_run(dataset)
             search = _choose_search(dataset, run)
         with st.container(horizontal=True):
-            name = run.title if run else require_dataset().name
-            title = st.text_input("Title", placeholder=name, key="report-title", **_KEPT)
-            author = st.text_input("Author", key="report-author", **_KEPT)
-            top = st.number_input(
-                "Descriptions shown",
-                1,
-                contents.MAX_TOP,
-                contents.ReportOptions.top,
-                key="report-top",
-                width=170,
-                **_KEPT,
-            )
-            measure = st.selectbox(
+            name = run.title if run else dataset.name if dataset else ""
+            title = view.kept("data.report-title", st.text_input, "Title", placeholder=name)
+            author = view.kept("publish.author", st.text_input, "Author")
+            shown = (1, contents.MAX_TOP, contents.ReportOptions.top)
+            top = view.kept("publish.top", st.number_input, "Descriptions shown", *shown, width=170)
+            measure = view.kept(
+                links.MEASURE,
+                st.selectbox,
                 "Verdict on",
                 QUALITY_MEASURES,
                 format_func=partial(title_of, "measure"),
-                key="report-measure",
                 width=200,
                 disabled=not run,
-                **_KEPT,
             )
-        tested = st.checkbox(
+        tested = view.kept(
+            "publish.noise",
+            st.checkbox,
             "Test against noise where that has not been done",
             True,
-            key="report-noise",
             help=f"This repeats each search {noise.SHUFFLES} times, which can take minutes on large data.",
-            **_KEPT,
         )
         options = contents.ReportOptions(title, author, top, measure, noise.SHUFFLES if tested else 0)
         has_been_away = "report-write" not in st.session_state
@@ -165,78 +152,3 @@ def _offer(content: bytes, name: str) -> None:
         )
         st.caption(f"{plain(name)}, {len(content) / 1e6:.1f} MB. For a PDF, open it and print.")
     st.iframe(content.decode(), height=900, alt="The report")
-
-
-@st.cache_data(max_entries=256, show_spinner=False)
-def _other_own_data(_run: Run, _dataset: Dataset, key: tuple) -> list[str]:
-    return sources.other_own_data(_run, _dataset)
-
-
-def show_export() -> None:
-    dataset = require_dataset()
-    st.markdown(
-        f"One file with **every row of {plain(dataset.name)}**, its searches and noise tests, your stars and "
-        "notes, and the runs below. Whoever imports it sees the same results, with no network and no waiting."
-    )
-    runs = sources.runs_on(dataset)
-    private = {
-        reference: _other_own_data(run, dataset, (reference, dataset.fingerprint))
-        for reference, run in runs.items()
-    }
-    with st.container(border=True):
-        labels = {reference: run_label(run) for reference, run in runs.items()}
-        harmless = [reference for reference in runs if not private[reference]]
-        chosen = st.multiselect(
-            "Runs",
-            list(runs),
-            harmless,
-            labels.__getitem__,
-            placeholder="None",
-            disabled=not runs,
-            select_all=False,
-        )
-        if others := dict.fromkeys(name for reference in chosen for name in private[reference]):
-            st.warning(
-                f"These runs also hold every row of {plain(joined(others))}.", icon=":material/visibility:"
-            )
-        elif len(chosen) < len(runs) and len(harmless) < len(runs):
-            st.caption("Runs that also hold other data of your own are left out unless you add them.")
-        with st.container(horizontal=True, gap="large"):
-            st.metric("Rows", f"{len(dataset.Y):,}", width="content")
-            st.metric("Searches", len(store.saved_searches(dataset)), width="content")
-            st.metric("Stars and notes", len(load_notes(dataset)), width="content")
-            st.metric("Runs", len(chosen), width="content")
-        pressed = st.button("Export the analysis", type="primary", icon=":material/archive:")
-    if pressed:
-        with st.spinner("Packing…"):
-            content = analysis_file.pack([dataset], [runs[name] for name in chosen], address.recall("search"))
-        name = file_stem(dataset.name) + analysis_file.SUFFIX
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.download_button(
-                "Download the analysis",
-                content,
-                name,
-                "application/octet-stream",
-                on_click="ignore",
-                type="primary",
-                icon=":material/download:",
-            )
-            st.caption(f"{plain(name)}, {len(content) / 1e6:.1f} MB. It opens on this page, under Import.")
-
-
-def show_import() -> None:
-    st.markdown(
-        "Open an analysis that someone exported. It is added to your own work and replaces none of it: where "
-        "you both wrote a note on one description, you keep both texts."
-    )
-    # Any ending, since mail programs and course sites rename files.
-    upload = st.file_uploader(
-        f"An analysis file ({analysis_file.SUFFIX})", max_upload_size=analysis_file.MAX_BYTES // 10**6
-    )
-    if upload is None:
-        return
-    with shown_errors():
-        with st.spinner("Checking and importing…"):
-            imported = import_analysis(upload, upload.name)
-        st.toast(imported.sentence, icon=":material/check_circle:", duration="long")
-        address.go_to(imported.page, **dict.fromkeys(("search", "rank", "rule", "run")) | imported.address)
