@@ -68,7 +68,7 @@ def _cost(problem: Problem, at: Array, names: Array, i: int, limit: float) -> tu
     # The panel's edges repel too, or separate parts of the network would flee to its corners.
     cost, faults = 0.0, 0
     for gap in (x, problem.width - x, y, problem.height - y):
-        cost += 0.3 * (spacing / (gap + spacing / 4)) ** 2
+        cost += 0.15 * (spacing / (gap + spacing / 4)) ** 2
     pull = min(len(at) / len(links), 1.0) ** 2  # or a dense network would shrink to a knot
     if not math.isnan(problem.anchors[i, 0]):
         cost += _ASTRAY * math.hypot(x - problem.anchors[i, 0], y - problem.anchors[i, 1]) / spacing

@@ -7,15 +7,21 @@ A clickable point carries `customdata`: [i, i] for the i-th label, and [i, j] fo
 import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 import plotly.graph_objects as go
+from annotated_types import Interval
 
 from lego_core.charts.layout import SHELF_TITLE, Layout, Node, Size, lay_out, text_width
 from lego_core.charts.style import FACE, FAINT, GREY, ORANGE, SLATE, TEAL, as_text
+from lego_core.errors import LegoError
 from lego_core.networks.network import Network, Pair
 from lego_core.text.names import without_stem
+from lego_core.text.phrases import quoted
+from lego_core.validation import parsed
+
+Side = Annotated[int, Interval(ge=40, le=10_000)]  # pixels
 
 SIDE_BY_SIDE = 24  # more linked labels than this need the whole width, so their panels are stacked
 _TYPE_SIZES = (13, 17)  # in a small panel, and in a large one
@@ -29,7 +35,7 @@ class Stroke(NamedTuple):
     width: float
     dash: str = "solid"
     opacity: float = 1.0
-    symbol: str = ""  # a mark halfway along
+    symbol: str = ""  # a mark on it
 
 
 TOGETHER, APART = Stroke(TEAL, 3), Stroke(ORANGE, 3, "7px,4px")
@@ -65,8 +71,11 @@ class Drawing:
         like: Iterable[Pair] = (),
         type_size: int | None = None,
     ) -> None:
+        size = parsed(tuple[Side, Side], size, "size")
         self.networks, self.titles, self.key = networks, titles, key or {}
         self.labels = networks[0].labels
+        for label in set(labels or ()) - set(self.labels):
+            raise LegoError(f"The network has no label {quoted(label)}.")
         self.shown = [label for label in self.labels if labels is None or label in labels]
         self.links = ordered = tuple(sorted(set(links)))
         linked = len({label for link in ordered for label in link})
@@ -137,22 +146,26 @@ class Drawing:
         marker = {"symbol": "circle-open", "size": size, "color": colour, "line": {"width": 3}}
         self._marks.append(self._add(panel, [self.layout.point(label)], mode="markers", marker=marker))
 
-    def tag(self, pair: Pair, texts: Mapping[int, str], colour: str) -> None:
-        """A few characters on a link in some panels, where they hide the least."""
-        size = self.layout.type_size - 1
-        half = np.array([max(text_width(text, size) for text in texts.values()) / 2 + 4, size / 2 + 4])
+    def _claim(self, pair: Pair, half: np.ndarray) -> np.ndarray:
+        """The place on a link where a box of twice this size hides the least. It is taken from then on."""
         start, end = map(self.layout.point, pair)
-        places = start + np.array([0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74])[:, None] * (end - start)
-        taken = np.array(self._taken)
-        hidden = np.minimum(places[:, None] + half, taken[:, 2:]) - np.maximum(
-            places[:, None] - half, taken[:, :2]
+        places = start + np.array([0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.2, 0.8])[:, None] * (
+            end - start
         )
-        x, y = place = places[hidden.clip(0).prod(axis=2).sum(axis=1).argmin()]
+        taken, centres = np.array(self._taken), places[:, None]
+        hidden = np.minimum(centres + half, taken[:, 2:]) - np.maximum(centres - half, taken[:, :2])
+        place = places[hidden.clip(0).prod(axis=2).sum(axis=1).argmin()]
         self._taken.append((*(place - half), *(place + half)))
+        return place.round(1)
+
+    def tag(self, pair: Pair, texts: Mapping[int, str], colour: str) -> None:
+        """A few characters on a link, in some of the panels."""
+        size = self.layout.type_size - 1
+        x, y = self._claim(
+            pair, np.array([max(text_width(text, size) for text in texts.values()), size]) / 2 + 5
+        )
         look = {"font": {"size": size, "color": "white", "weight": 600}, "bgcolor": colour, "borderpad": 1}
-        self._tags += [
-            self._text(panel, text, x=round(x, 1), y=round(y, 1), **look) for panel, text in texts.items()
-        ]
+        self._tags += [self._text(panel, text, x=x, y=y, **look) for panel, text in texts.items()]
 
     def _text(self, panel: int, text: str, within: str = "", **more: Any) -> dict[str, Any]:
         axis = f"{panel + 1 if panel else ''}{within}"
@@ -207,7 +220,7 @@ class Drawing:
                 mode="markers+text",
                 text=["<br>".join(map(as_text, spot.lines)) for spot in spots],
                 textposition=[spot.side for spot in spots],
-                textfont={"size": self.layout.type_size, "shadow": "auto" if self.fineness < 0.8 else "none"},
+                textfont={"size": self.layout.type_size, "shadow": "auto" if self.fineness < 0.7 else "none"},
                 marker={"size": [2 * spot.radius for spot in spots], "color": _UNSEEN, "line": {"width": 0}},
             ),
             self._clickable(panel, points, notes, name="nodes", mode="markers", marker=marker),
@@ -219,8 +232,8 @@ class Drawing:
             points = [point for pair in pairs for point in (*map(self.layout.point, pair), (np.nan, np.nan))]
             traces.append(self._add(panel, points, name="links", mode="lines", **_line(stroke)))
             if stroke.symbol:
-                middles = [sum(map(self.layout.point, pair)) / 2 for pair in pairs]
-                traces.append(self._add(panel, middles, mode="markers", **_mark(stroke)))
+                places = [self._claim(pair, np.array([6, 6])) for pair in pairs]
+                traces.append(self._add(panel, places, mode="markers", **_mark(stroke)))
         for name, stroke in self.key.items():
             look = {"mode": "lines", **_line(stroke)}
             if stroke.symbol:

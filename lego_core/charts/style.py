@@ -14,6 +14,7 @@ OLIVE = "#8f9a27"
 GREY = "#8a949e"
 SLATE = "#6b7f8c"
 FAINT = "rgba(138, 148, 158, 0.3)"
+CHANGE, CHANGE_GLOW = "#7c55dd", "rgba(140, 100, 240, 0.3)"  # of a link that was tested to change
 SERIES = (TEAL, ORANGE, VIOLET, BLUE, ROSE, OLIVE, GREY)
 HEAT = ((0, "rgba(20, 149, 143, 0.04)"), (1, TEAL))
 FACE = "Source Sans, Arial, Helvetica, sans-serif"  # the app's own, or one whose widths are known

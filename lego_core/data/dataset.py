@@ -82,3 +82,8 @@ class Dataset:
             "cardinality": float(self.Y.to_numpy().sum() / len(self.Y)),
             "label_sets": len(distinct_label_sets(self.Y.to_numpy())[0]),
         }
+
+    def _repr_html_(self) -> str:
+        from lego_core.charts.notebook import dataset_html
+
+        return dataset_html(self)

@@ -13,6 +13,7 @@ import pandas as pd
 from lego_core.errors import LegoError
 
 if TYPE_CHECKING:
+    import plotly.graph_objects as go
     from pgmpy.models import DiscreteBayesianNetwork
 
 Pair = tuple[str, str]
@@ -136,6 +137,35 @@ class Network:
                 all_fixed = compelled[last] - parents or parents - {last, *self.parents(last)}
                 compelled[child] = parents if all_fixed else compelled[last]
         return frozenset((parent, child) for child in order for parent in compelled[child])
+
+    def plot(self, focus: str | None = None, size: tuple[int, int] = (640, 420)) -> "go.Figure":
+        """Draw the network: a link's width is its strength, and a label's size its frequency.
+
+        Parameters
+        ----------
+        focus : str, optional
+            Draw only this label and its neighbours.
+        size : (int, int)
+            Width and height in pixels. The figure is made higher if the names need the room.
+
+        Returns
+        -------
+        plotly.graph_objects.Figure
+            `save_figure` writes it to a file.
+
+        Examples
+        --------
+        >>> import lego_core as lego
+        >>> figure = lego.learn_network(lego.load("cafe").Y).plot(focus="tea")
+        """
+        from lego_core.charts.networks import network_figure
+
+        return network_figure(self, focus=focus, size=size)
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
+        from lego_core.charts.notebook import network_bundle
+
+        return network_bundle(self)
 
     def to_networkx(self) -> nx.DiGraph:
         graph = nx.DiGraph()

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -10,9 +9,8 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from lego_core.text import exports
-from lego_core.ui.shared import view
+from lego_core.ui.shared import chart_downloads, view
 
-_CHART_DOWNLOADS = Path(__file__).with_name("chart_downloads.html").read_text(encoding="utf-8")
 _TOOLBAR = {
     "displaylogo": False,
     "showSendToCloud": False,
@@ -25,7 +23,7 @@ def show_chart(figure: go.Figure, name: str, *, alt: str, **options: Any) -> Any
     config = _TOOLBAR | options.pop("config", {})
     with st.container(gap=None, width=options.get("width", "stretch")):
         selection = st.plotly_chart(figure, key=name, alt=alt, config=config, **options)
-        st.html(_CHART_DOWNLOADS.replace("FILE_STEM", file_stem(name)), unsafe_allow_javascript=True)
+        chart_downloads.show_downloads(figure, file_stem(name), name, alt)
     return selection
 
 

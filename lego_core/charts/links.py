@@ -1,0 +1,136 @@
+"""The forest plot of a subgroup's links, inside it against outside it. Clicks are as in `drawing`."""
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from lego_core.charts.estimates import SIDES, Estimate, link_note
+from lego_core.charts.layout import text_width
+from lego_core.charts.style import BLUE, CHANGE, CHANGE_GLOW, GREY, SLATE, as_text, new_figure, shorten, times
+from lego_core.networks.network import Pair
+from lego_core.text.names import without_stem
+
+if TYPE_CHECKING:
+    from lego_core.mining.result import Subgroup
+
+_ROW = 36  # pixels
+_WIDEST_RATIO = 1000  # an interval that reaches further runs off the axis
+
+
+def _pair_name(names: Sequence[str]) -> str:
+    one, other = (as_text(shorten(name, 32)) for name in names)
+    return f"{one} –<br>{other}" if text_width(" – ".join(names), 13) > 150 else f"{one} – {other}"
+
+
+def forest_figure(
+    subgroup: "Subgroup", links: pd.DataFrame | None = None, most: int = 12, picked: Pair | None = None
+) -> go.Figure:
+    """Each link's odds ratio and 95% interval on both sides. `links` are rows of `subgroup.links`."""
+    labels = subgroup.learner.global_network.labels
+    names = without_stem(labels)
+    rows: list[Any] = list((subgroup.links if links is None else links).head(most).itertuples())
+    pairs = [(link.label_a, link.label_b) for link in rows]
+    sides = {side: [Estimate.of(link, side) for link in rows] for side in SIDES}
+    ends = [end for side in sides.values() for one in side if one.known for end in (one.low, one.high)]
+    reach = np.log10(np.clip([min([0.4, *ends]), max([2.5, *ends])], 1 / _WIDEST_RATIO, _WIDEST_RATIO))
+    steps = (1, 2, 5) if np.ptp(reach) < 1.8 else (1, 3) if np.ptp(reach) < 3 else (1,)
+    ticks = [step * 10.0**power for power in range(-3, 4) for step in steps]
+
+    rank = {"tickvals": list(range(len(rows))), "range": [len(rows) - 0.5, -0.5], "fixedrange": True}
+    rank |= {"showgrid": False, "zeroline": False, "automargin": True, "ticklabelstandoff": 6}
+    verdicts = [_verdict(link) for link in rows]
+    across = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "layer": "below"}
+    shapes: list[dict[str, Any]] = [
+        {
+            **across,
+            "y0": row - 0.46,
+            "y1": row + 0.46,
+            "fillcolor": CHANGE_GLOW,
+            "opacity": 0.4,
+            "line": {"width": 0},
+        }
+        for row, link in enumerate(rows)
+        if link.changed
+    ]
+    shapes += [
+        {**across, "y0": row - 0.46, "y1": row + 0.46, "line": {"color": BLUE, "width": 2}}
+        for row, pair in enumerate(pairs)
+        if picked and set(pair) == set(picked)
+    ]
+    shapes.append(
+        {
+            "type": "line",
+            "x0": 1,
+            "x1": 1,
+            "yref": "paper",
+            "y0": 0,
+            "y1": 1,
+            "line": {"color": GREY, "width": 1},
+            "layer": "below",
+        }
+    )
+    figure = new_figure(
+        90 + _ROW * max(len(rows), 2),
+        xaxis={
+            "type": "log",
+            "range": (reach + np.array([-0.08, 0.08])).tolist(),
+            "tickvals": ticks,
+            "ticktext": [f"{tick:,g}" for tick in ticks],
+            "tickangle": 0,
+            "title": "← avoid each other     Odds ratio     go together →",
+            "showgrid": True,
+            "fixedrange": True,
+        },
+        yaxis=rank | {"ticktext": [_pair_name([names[label] for label in pair]) for pair in pairs]},
+        yaxis2=rank | {"ticktext": verdicts, "overlaying": "y", "side": "right", "tickfont": {"size": 12}},
+        shapes=shapes,
+        meta={"labels": list(labels)},
+        hovermode="closest",
+        hoverdistance=60,
+        hoverlabel={"align": "left"},
+        legend={"traceorder": "reversed", "itemclick": False, "itemdoubleclick": False},
+    )
+    clickable = {
+        "customdata": [[labels.index(label) for label in pair] for pair in pairs],
+        "hovertext": [
+            f"<b>{as_text(' – '.join(pair))}</b><br>{link_note(link)}"
+            for pair, link in zip(pairs, rows, strict=True)
+        ],
+        "hoverinfo": "text",
+        "unselected": {"marker": {"opacity": 1}},
+    }
+    looks = (("other rows", SLATE, "diamond-open", 0.18), ("this subgroup", CHANGE, "circle", -0.18))
+    for estimates, (name, colour, symbol, shift) in zip(sides.values(), looks, strict=True):
+        ratio, low, high, _ = np.array(estimates, float).reshape(-1, 4).T
+        bars = {"array": high - ratio, "arrayminus": ratio - low, "color": colour, "thickness": 2, "width": 0}
+        marker = {"color": colour, "symbol": symbol, "size": 9, "line": {"color": colour, "width": 1.5}}
+        y = np.arange(len(rows)) + shift
+        figure.add_scatter(x=ratio, y=y, mode="markers", name=name, marker=marker, error_x=bars, **clickable)
+    # A side without a ratio says why, where its mark would be.
+    missing = [
+        (row + shift, f"{SIDES[side]}: {one}")
+        for (side, estimates), (*_, shift) in zip(sides.items(), looks, strict=True)
+        for row, one in enumerate(estimates)
+        if not one.known
+    ]
+    return figure.add_scatter(
+        x=[10 ** reach[0]] * len(missing),
+        y=[y for y, _ in missing],
+        text=[text for _, text in missing],
+        mode="text",
+        textposition="middle right",
+        textfont={"size": 11, "style": "italic"},
+        yaxis="y2",
+        hoverinfo="skip",
+        showlegend=False,
+    )
+
+
+def _verdict(link: Any) -> str:
+    if link.changed:
+        return "<b>changed</b>" + ("" if math.isnan(link.ratio) else f"<br>{times(link.ratio)}")
+    return "too few<br>cases to tell" if math.isnan(link.ratio) else "no evidence<br>of a change"

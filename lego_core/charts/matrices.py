@@ -1,0 +1,220 @@
+"""A mark for each pair of labels, in the lower half of a matrix. Clicks are as in `drawing`."""
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from lego_core.charts.estimates import SIDES, Estimate, link_note
+from lego_core.charts.layout import Size, text_width
+from lego_core.charts.networks import TWO
+from lego_core.charts.saving import resizable
+from lego_core.charts.style import BLUE, CHANGE, FACE, FAINT, GREY, ORANGE, TEAL, as_text, shorten
+from lego_core.networks.network import Pair
+from lego_core.text.names import without_stem
+
+if TYPE_CHECKING:
+    from lego_core.mining.result import Subgroup
+
+_CELL = (16, 40)  # pixels, at least and at most
+_MOST_IN_OVERVIEW = 16  # labels
+_SLANT = math.radians(45)
+
+
+class _Matrix:
+    """Panels side by side if their cells fit, or else stacked. Pairs must be in the order of `labels`."""
+
+    def __init__(
+        self,
+        labels: Sequence[str],
+        shown: Sequence[str],
+        titles: Sequence[str],
+        size: Size,
+        type_size: int | None,
+    ) -> None:
+        self.labels, self.titles, self.width = labels, titles, size[0]
+        self.place = {label: i for i, label in enumerate(shown)}
+        names = without_stem(labels)
+        self.names = [shorten(names[label], 30) for label in shown]
+        self.type_size = (type_size or 13) - (len(shown) > 12) - (len(shown) > 30)
+        self.left = max(text_width(name, self.type_size) for name in self.names) + 12
+        self.foot, self.head = self.left * math.sin(_SLANT) + 14, 26 * any(titles)
+        cells = len(shown) - 1
+        self.columns = len(titles) if len(titles) * (self.left + cells * _CELL[0]) < size[0] else 1
+        self.across = min((size[0] / self.columns - self.left - 10) / cells, 1.6 * _CELL[1])
+        self.down = float(np.clip((size[1] - self.head - self.foot - 28) / cells, *_CELL))
+        self.cell = min(self.across, self.down)
+        self.traces: list[dict[str, Any]] = []
+
+    def mark(
+        self, panel: int, pairs: Sequence[Pair], name: str | None, notes: Sequence[str] = (), **marker: Any
+    ) -> None:
+        """`size` is a share of the cell. With `notes` the marks can be clicked; `name` is for the key."""
+        number, index = panel + 1 if panel else "", {label: i for i, label in enumerate(self.labels)}
+        trace = {"type": "scatter", "mode": "markers", "hoverinfo": "text" if notes else "skip"}
+        if notes:
+            trace["customdata"] = [[index[one], index[other]] for one, other in pairs]
+            trace["hovertext"] = [
+                f"<b>{as_text(' – '.join(pair))}</b><br>{note}"
+                for pair, note in zip(pairs, notes, strict=True)
+            ]
+        marker = {
+            "opacity": 1,
+            "line": {"width": 0},
+            **marker,
+            "size": np.round(np.multiply(marker["size"], self.cell), 1).tolist(),
+        }
+        places = np.array([sorted(map(self.place.__getitem__, pair)) for pair in pairs], int).reshape(-1, 2)
+        trace |= {
+            "x": places[:, 0].tolist(),
+            "y": places[:, 1].tolist(),
+            "xaxis": f"x{number}",
+            "yaxis": f"y{number}",
+        }
+        self.traces.append(
+            trace | {"marker": marker, "showlegend": False, "unselected": {"marker": {"opacity": 1}}}
+        )
+        if name and pairs and all(name != known.get("name") for known in self.traces):
+            size = min(np.max(marker["size"]), 11)
+            self.traces.append(
+                {
+                    "type": "scatter",
+                    "mode": "markers",
+                    "x": [None],
+                    "y": [None],
+                    "name": name,
+                    "marker": marker | {"size": size},
+                }
+            )
+
+    def figure(self, picked: Pair | None) -> go.Figure:
+        cells, names = len(self.names) - 1, list(map(as_text, self.names))
+        block = self.head + cells * self.down + self.foot
+        tall = block * (len(self.titles) // self.columns)
+        layout: dict[str, Any] = {"annotations": []}
+        axis = {
+            "showgrid": False,
+            "zeroline": False,
+            "automargin": False,
+            "tickfont": {"size": self.type_size},
+        }
+        for panel, title in enumerate(self.titles):
+            if picked and picked[0] != picked[1] and set(picked) <= self.place.keys():
+                self.mark(panel, [picked], None, size=1, symbol="square-open", color=BLUE, line={"width": 2})
+            number, (row, column) = panel + 1 if panel else "", divmod(panel, self.columns)
+            left, top = column * self.width / self.columns + self.left, row * block + self.head
+            layout[f"xaxis{number}"] = axis | {
+                "domain": [left / self.width, (left + cells * self.across) / self.width],
+                "range": [-0.5, cells - 0.5],
+                "tickvals": list(range(cells)),
+                "ticktext": names[:-1],
+                "tickangle": -math.degrees(_SLANT),
+                "anchor": f"y{number}",
+                **({"matches": "x"} if panel else {}),
+            }
+            layout[f"yaxis{number}"] = axis | {
+                "domain": [1 - (top + cells * self.down) / tall, 1 - top / tall],
+                "range": [cells + 0.5, 0.5],
+                "tickvals": list(range(1, cells + 1)),
+                "ticktext": names[1:],
+                "anchor": f"x{number}",
+                **({"matches": "y"} if panel else {}),
+            }
+            corner = {
+                "x": (left - self.left) / self.width,
+                "y": 1 - row * block / tall,
+                "xanchor": "left",
+                "yanchor": "top",
+            }
+            if title:
+                layout["annotations"].append(
+                    {
+                        "text": title,
+                        "showarrow": False,
+                        "xref": "paper",
+                        "yref": "paper",
+                        "font": {"size": 15},
+                        **corner,
+                    }
+                )
+        entries = sum(text_width(trace["name"], 12) + 50 for trace in self.traces if "name" in trace)
+        key = 26 * math.ceil(entries / self.width)
+        layout |= {
+            "template": {},
+            "width": self.width,
+            "height": round(tall + key),
+            "meta": {"labels": list(self.labels)},
+            "font": {"family": FACE},
+            "margin": {"l": 0, "r": 0, "t": 0, "b": key, "pad": 0, "autoexpand": False},
+            "showlegend": True,
+            "legend": {
+                "orientation": "h",
+                "x": 0,
+                "y": 0,
+                "yanchor": "top",
+                "font": {"size": 12},
+                "itemclick": False,
+                "itemdoubleclick": False,
+            },
+            "hovermode": "closest",
+            "hoverlabel": {"align": "left"},
+            "dragmode": "pan",
+        }
+        return go.Figure(
+            {"data": [*map(self._grid, range(len(self.titles))), *self.traces], "layout": layout}
+        )
+
+    def _grid(self, panel: int) -> dict[str, Any]:
+        """Each label's row and column as one bent line, which leads the eye from a mark to its two names."""
+        cells, number = len(self.names) - 1, panel + 1 if panel else ""
+        edges = np.arange(cells + 1) - 0.5
+        x = [end for edge in edges for end in (-0.5, edge, edge, None)]
+        y = [end for edge in edges for end in (edge, edge, cells + 0.5, None)]
+        line = {
+            "mode": "lines",
+            "line": {"color": FAINT, "width": 0.6},
+            "hoverinfo": "skip",
+            "showlegend": False,
+        }
+        return {"type": "scatter", "x": x, "y": y, "xaxis": f"x{number}", "yaxis": f"y{number}", **line}
+
+
+@resizable
+def matrix_figure(
+    subgroup: "Subgroup", *, picked: Pair | None = None, size: Size = TWO, type_size: int | None = None
+) -> go.Figure:
+    """Every pair's odds ratio, outside the subgroup and inside it."""
+    labels, table = subgroup.learner.global_network.labels, subgroup.links
+    table = table[table["changed"] | table["odds_ratio_inside"].notna() | table["odds_ratio_outside"].notna()]
+    links: dict[Pair, Any] = {(link.label_a, link.label_b): link for link in table.itertuples()}
+    told = {label for pair in links for label in pair}
+    shown = [label for label in labels if label in told] or list(labels)
+    part = f"; {len(shown)} of {len(labels)} labels have enough cases" if len(shown) < len(labels) else ""
+    titles = [
+        f"<b>Other rows</b>  ({len(subgroup.mask) - subgroup.rows:,}{part})",
+        f"<b>This subgroup</b>  ({subgroup.rows:,})",
+    ]
+    matrix = _Matrix(labels, shown, titles, size, type_size)
+    notes = {pair: link_note(link) for pair, link in links.items()}
+    for panel, side in enumerate(SIDES):
+        estimates = {pair: Estimate.of(link, side) for pair, link in links.items()}
+        strengths = {pair: one.strength for pair, one in estimates.items() if one.known or one.never}
+        for sign, name, colour, symbol in (
+            (1, "go together", TEAL, "circle"),
+            (-1, "avoid each other", ORANGE, "diamond"),
+            (0, "no clear link (empty: too few cases to tell)", GREY, "circle"),
+        ):
+            pairs = [pair for pair, strength in strengths.items() if np.sign(strength) == sign]
+            sizes = [
+                0.25 + 0.5 * math.sqrt(min(abs(strengths[pair]) / 4, 1)) if sign else 0.16 for pair in pairs
+            ]
+            matrix.mark(
+                panel, pairs, name, [notes[pair] for pair in pairs], size=sizes, color=colour, symbol=symbol
+            )
+        changed = [pair for pair, link in links.items() if link.changed]
+        matrix.mark(
+            panel, changed, "changed", size=0.92, symbol="square-open", color=CHANGE, line={"width": 2.5}
+        )
+    return matrix.figure(picked)
