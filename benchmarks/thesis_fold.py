@@ -13,12 +13,12 @@ import numpy as np
 
 import lego_core as lego
 from benchmarks.plain import plain_predict
+from lego_core.estimators import attribute_set
 from lego_core.evaluation.folds import make_folds
 from lego_core.experiments.runner import execute
 from lego_core.experiments.spec import PRESETS
 from lego_core.experiments.store import Run
 from lego_core.mining.search import compile_kernels
-from lego_core.model import attribute_set
 
 
 def time_one_fold(dataset, spec, cores):

@@ -48,7 +48,7 @@ class Predictions:
 
 def predict_file(model: Model, source: Any, **options: Any) -> Predictions:
     """`source` and `options` are as for `lego_core.load`. Columns are matched by name, in any order."""
-    rows = load_new_rows(source, _template(model), {"missing": model.missing}, **options)
+    rows = load_new_rows(source, _template(model), model.reading, **options)
     prediction = model.classify(rows.X)
     known = [*model.kinds, *model.labels]
     return Predictions(

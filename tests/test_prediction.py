@@ -5,7 +5,7 @@ import pytest
 from lego_core import LegoError, load
 from lego_core.data.readers.files import File
 from lego_core.prediction import predict_file
-from tests.test_model_file import fitted, mixed_dataset
+from tests.model_file.shore import fitted, mixed_dataset
 
 
 @pytest.fixture(scope="module")

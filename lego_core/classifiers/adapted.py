@@ -1,28 +1,50 @@
 """Algorithms adapted to several labels, which need no base learner."""
 
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from lego_core.classifiers.base import Answer, MultiLabelMethod, seed_of
-from lego_core.classifiers.learners.tree import PrunedTree
-from lego_core.classifiers.space import Space
+from lego_core.classifiers.base import MultiLabelMethod, RawPrediction, check_count, seed_of
+from lego_core.classifiers.kernels import KernelCache
+from lego_core.classifiers.learners.tree import TREE, PrunedTree
+from lego_core.classifiers.registry import MethodEntry
 from lego_core.classifiers.training import TrainingSet
 from lego_core.errors import LegoError
 
 
 class MLkNN(MultiLabelMethod):
-    """Scores a label by its posterior, given how many of the nearest training rows have it."""
+    """Score a label by its posterior, given how many of the nearest training rows have it.
+
+    Parameters
+    ----------
+    n_neighbors : int, default=10
+        How many rows count as near.
+    smoothing : float, default=1.0
+        Imagined rows that are added to each count.
+
+    References
+    ----------
+    Madjarov, G., Gjorgjevikj, D. and Džeroski, S. (2011). Two stage architecture for multi-label learning.
+
+    Examples
+    --------
+    >>> import lego_core as lego
+    >>> data = lego.load("tidepools")
+    >>> lego.MLkNN().fit(data.X, data.Y).predict_proba(data.X[:3]).shape
+    (3, 8)
+    """
+
+    saved_as = "mlknn"
+    saved_state = (*MultiLabelMethod.saved_state, "labels_", "n_neighbors_", "posteriors_")
 
     def __init__(self, n_neighbors: int = 10, *, smoothing: float = 1.0) -> None:
         self.n_neighbors = n_neighbors
         self.smoothing = smoothing
 
     def _fit(self, training: TrainingSet) -> None:
-        if not isinstance(self.n_neighbors, Integral) or self.n_neighbors < 1:
-            raise LegoError(f"n_neighbors must be a whole number from 1 up, not {self.n_neighbors!r}.")
+        check_count("n_neighbors", self.n_neighbors)
         if not isinstance(self.smoothing, Real) or not 0 < self.smoothing < np.inf:
             raise LegoError(f"The smoothing must be a number above 0, not {self.smoothing!r}.")
         matrix = self._encode(training, scaled=True, keep_rows=True).matrix
@@ -31,10 +53,11 @@ class MLkNN(MultiLabelMethod):
         self.n_neighbors_: int = min(int(self.n_neighbors), len(labels) - 1)
 
         tallies = np.zeros((2, labels.shape[1], self.n_neighbors_ + 1))  # rows by value, label and count
-        for part, space in self._spaces(matrix):
-            distances = space.distances()
+        for part, cache in self._batches(matrix):
+            distances = cache.distances()
             np.fill_diagonal(distances[:, part], np.inf)
             np.add.at(tallies, (labels[part], np.arange(labels.shape[1]), self._counts(distances)), 1)
+            training.report(min(part.stop / len(labels), 1))
         totals = tallies.sum(axis=2, keepdims=True)
         likelihoods = (self.smoothing + tallies) / (self.smoothing * tallies.shape[2] + totals)
         joint = (self.smoothing + totals) * likelihoods
@@ -52,13 +75,33 @@ class MLkNN(MultiLabelMethod):
         neighbours = nearer | (tied & (tied.cumsum(axis=1, dtype=np.int32) <= places_left))
         return sparse.csr_array(neighbours, dtype=np.int32) @ self.labels_
 
-    def _classify(self, space: Space) -> Answer:
-        scores = self.posteriors_[np.arange(len(self.posteriors_)), self._counts(space.distances())]
+    def _classify(self, cache: KernelCache) -> RawPrediction:
+        scores = self.posteriors_[np.arange(len(self.posteriors_)), self._counts(cache.distances())]
         return scores > 0.5, scores, 1
 
 
 class MLC45(MultiLabelMethod):
-    """One tree whose impurity is the sum of the labels' entropies, pruned as C4.5 is."""
+    """Grow one tree whose impurity is the sum of the labels' entropies, and prune it as C4.5 does.
+
+    Parameters
+    ----------
+    random_state : int, default=0
+        Seeds whatever is random.
+
+    References
+    ----------
+    Madjarov, G., Gjorgjevikj, D. and Džeroski, S. (2011). Two stage architecture for multi-label learning.
+
+    Examples
+    --------
+    >>> import lego_core as lego
+    >>> data = lego.load("tidepools")
+    >>> lego.MLC45().fit(data.X, data.Y).predict(data.X[:3]).shape
+    (3, 8)
+    """
+
+    saved_as = "mlc45"
+    saved_state = (*MultiLabelMethod.saved_state, "tree_", "always_")
 
     def __init__(self, *, random_state: Any = 0) -> None:
         self.random_state = random_state
@@ -68,7 +111,28 @@ class MLC45(MultiLabelMethod):
         self.tree_ = PrunedTree(matrix, training.labels, seed_of(self.random_state))
         self.always_ = training.labels.all(axis=0)
 
-    def _classify(self, space: Space) -> Answer:
-        first_class = self.tree_.leaf_shares(space.matrix)[:, :, 0]  # "no", unless a label is always there
+    def _classify(self, cache: KernelCache) -> RawPrediction:
+        first_class = self.tree_.leaf_shares(cache.matrix)[:, :, 0]  # "no", unless a label is always there
         scores = np.where(self.always_, 1.0, 1.0 - first_class)
         return scores > 0.5, scores, 1
+
+
+ML_KNN = MethodEntry(
+    "Multi-label nearest neighbours",
+    "ML-kNN",
+    "Judges each label by how many of the ten nearest rows have it.",
+    "The training rows show how likely each such count is with and without the label, and Bayes' rule turns "
+    "a new row's count into a probability.",
+    "two-stage",
+    MLkNN,
+    lambda shape, learner: {"neighbours": 0.01 + shape.rows**2 * (1.5e-8 + 1.5e-10 * shape.width)},
+)
+ML_C45 = MethodEntry(
+    "Multi-label tree",
+    "ML-C4.5",
+    "One pruned decision tree for all labels.",
+    "Splits lower the sum of the labels' entropies. A leaf predicts the labels that most of its rows have.",
+    "two-stage",
+    MLC45,
+    lambda shape, learner: {"multi-label tree": shape.binary_seconds(TREE) * shape.labels / 2},
+)

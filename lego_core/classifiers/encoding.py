@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from lego_core.classifiers.savable import Savable
 from lego_core.data.frames import as_numbers, kind_of, nominal_codes
 from lego_core.errors import LegoError
 
@@ -11,7 +12,7 @@ MOST_CELLS = 500_000_000
 FURTHEST = 1e6  # in training ranges: a wild value in a new row must not overflow a distance
 
 
-def check_size(rows: int, columns: int) -> None:
+def check_cells(rows: int, columns: int) -> None:
     if rows * columns > MOST_CELLS:
         raise LegoError(
             f"{rows:,} rows by {columns:,} columns is more than the {MOST_CELLS:,} cells that the "
@@ -19,11 +20,14 @@ def check_size(rows: int, columns: int) -> None:
         )
 
 
-class Encoder:
+class Encoder(Savable):
     """Fills in missing numbers with the mean, spreads categories over 0/1 columns and scales to [0, 1].
 
     With `scaled=False`, numeric attributes keep their own units.
     """
+
+    saved_as = "encoder"
+    saved_state = ("names", "kinds", "categories", "two_valued", "low", "high", "mean", "scaled")
 
     def __init__(self, attributes: pd.DataFrame, scaled: bool) -> None:
         self.names = list(attributes.columns)
@@ -42,11 +46,11 @@ class Encoder:
         self.low = np.where(known, matrix.min(axis=0, where=finite, initial=np.inf), 0.0)
         self.high = np.where(known, matrix.max(axis=0, where=finite, initial=-np.inf), 0.0)
         self.mean = matrix.sum(axis=0, where=finite) / np.maximum(known, 1)
-        self.scaled = np.repeat([scaled or kind == "date" for kind in self.kinds], self._widths())
+        self.scaled = np.repeat([scaled or kind == "date" for kind in self.kinds], self.widths())
 
     @property
     def width(self) -> int:
-        return sum(self._widths())
+        return sum(self.widths())
 
     def transform(self, attributes: pd.DataFrame) -> np.ndarray:
         """Encode a frame that has the training columns, in their order."""
@@ -62,14 +66,15 @@ class Encoder:
         furthest = np.where(self.scaled, FURTHEST, np.inf)
         return matrix.clip(-furthest, furthest, out=matrix)
 
-    def _widths(self) -> list[int]:
+    def widths(self) -> list[int]:
+        """How many columns each attribute becomes."""
         return [
             1 if two_valued else max(1, len(categories))
             for categories, two_valued in zip(self.categories, self.two_valued, strict=True)
         ]
 
     def _numbers(self, attributes: pd.DataFrame) -> np.ndarray:
-        check_size(len(attributes), self.width)
+        check_cells(len(attributes), self.width)
         if set(self.kinds) == {"numeric"} and all(dtype.kind in "biuf" for dtype in attributes.dtypes):
             return np.array(attributes.to_numpy(dtype=np.float64, na_value=np.nan), order="C")
         blocks = [

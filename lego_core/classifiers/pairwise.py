@@ -4,15 +4,17 @@ from abc import abstractmethod
 from dataclasses import dataclass
 from functools import partial
 from numbers import Real
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
-from lego_core.classifiers.base import Answer, Reduction, judge_labels
-from lego_core.classifiers.learners.base import Learner, Model
-from lego_core.classifiers.registry import DEFAULT_LEARNER, DEFAULT_THRESHOLD
-from lego_core.classifiers.space import Sample, Space, batches
-from lego_core.classifiers.training import TrainingSet, fit_models, single_threaded_algebra
+from lego_core.arrays.blas import one_blas_thread
+from lego_core.classifiers.base import RawPrediction, Reduction, predict_labels
+from lego_core.classifiers.cost import Shape
+from lego_core.classifiers.kernels import KernelCache, Subproblem, batches
+from lego_core.classifiers.learners.base import Learner, Submodel
+from lego_core.classifiers.registry import DEFAULT_LEARNER, DEFAULT_THRESHOLD, LearnerEntry, MethodEntry
+from lego_core.classifiers.training import TrainingSet
 from lego_core.classifiers.voting import Election
 from lego_core.errors import LegoError
 
@@ -42,6 +44,12 @@ class RowVotes:
 class Pairwise(Reduction):
     """A model for each label, and one for each pair, trained on the rows that have exactly one of the two."""
 
+    saved_state: ClassVar[tuple[str, ...]] = (
+        *Reduction.saved_state,
+        "label_models_",
+        "pairs_",
+        "pair_models_",
+    )
     _pairs_see = "attributes"  # or, besides them, "all probabilities" or "own probabilities"
 
     def explain(self, row: Any) -> RowVotes:
@@ -52,8 +60,8 @@ class Pairwise(Reduction):
                 f"Votes are explained for one row at a time, but this table has {len(attributes)}."
             )
         names, winners = self.label_names_, {}
-        with single_threaded_algebra():
-            election = self._open(Space(self.encoder_.transform(attributes), self.reference_))
+        with one_blas_thread():
+            election = self._open(KernelCache(self.encoder_.transform(attributes), self.reference_))
             ask = election.ask
 
             def ask_and_note(first: int, second: int, rows: np.ndarray | None) -> np.ndarray:
@@ -93,60 +101,68 @@ class Pairwise(Reduction):
                 f"The pairwise methods take up to {MOST_LABELS} labels, not {labels.shape[1]:,}. "
                 "Use binary relevance or a classifier chain."
             )
-        self.label_models_ = self._label_models(training, learner)
         only_first = labels.T.astype(np.float64) @ (1 - labels)
         self.pairs_ = np.argwhere(np.triu(only_first + only_first.T))
-        space = training.prepare(learner)
+        whole = labels.shape[1] + len(self.pairs_) / 4  # a pair's model learns from a part of the rows
+        with training.stage(0, whole, labels.shape[1]):
+            self.label_models_ = self._label_models(training, learner)
+        with training.stage(labels.shape[1], whole, whole - labels.shape[1]):
+            self.pair_models_ = self._pair_models(training, learner)
+
+    def _pair_models(self, training: TrainingSet, learner: Learner) -> list[Submodel]:
+        cache = training.prepare(learner)
         if self._pairs_see == "attributes":
-            self.pair_models_ = training.shared(
-                self._key("pairs"),
-                lambda: self._fit_pairs(learner, space, labels, None),
+            return training.shared(
+                self._key("pairs"), lambda: self._fit_pairs(training, learner, cache, None)
             )
-            return
         probabilities = np.vstack(
-            [judge_labels(self.label_models_, part)[1] for _, part in self._spaces(space.matrix)]
+            [predict_labels(self.label_models_, part)[1] for _, part in self._batches(cache.matrix)]
         )
         if self._pairs_see == "all probabilities":
-            # The same columns for every pair, so the pairs share a wider space and its kernels.
-            wider = np.hstack([space.matrix, probabilities])
-            space = Space(wider, wider)
+            # The same columns for every pair, so the pairs share a wider cache and its kernels.
+            wider = np.hstack([cache.matrix, probabilities])
+            cache = KernelCache(wider, wider)
             self.pair_reference_ = wider if learner.uses_distances else self.reference_
-        self.pair_models_ = self._fit_pairs(learner, space, labels, probabilities)
+        return self._fit_pairs(training, learner, cache, probabilities)
 
     def _fit_pairs(
-        self, learner: Learner, space: Space, labels: np.ndarray, probabilities: Any
-    ) -> list[Model]:
-        def problem(first: int, second: int) -> tuple[Sample, np.ndarray]:
+        self, training: TrainingSet, learner: Learner, cache: KernelCache, probabilities: Any
+    ) -> list[Submodel]:
+        labels = training.labels
+
+        def problem(first: int, second: int) -> tuple[Subproblem, np.ndarray]:
             rows = np.flatnonzero(labels[:, first] != labels[:, second])
-            return self._pair_sample(space, probabilities, first, second, rows), labels[rows, first]
+            return self._pair_problem(cache, probabilities, first, second, rows), labels[rows, first]
 
-        return fit_models(learner, space, [partial(problem, *pair) for pair in self.pairs_], self.n_jobs)
+        return training.fit_models(
+            learner, cache, [partial(problem, *pair) for pair in self.pairs_], self.n_jobs
+        )
 
-    def _pair_sample(
-        self, space: Space, probabilities: np.ndarray, first: int, second: int, rows: np.ndarray | None
-    ) -> Sample:
+    def _pair_problem(
+        self, cache: KernelCache, probabilities: np.ndarray, first: int, second: int, rows: np.ndarray | None
+    ) -> Subproblem:
         own = self._pairs_see == "own probabilities"
-        return Sample(space, rows, probabilities[:, [first, second]] if own else None)
+        return Subproblem(cache, rows, probabilities[:, [first, second]] if own else None)
 
-    def _open(self, space: Space) -> Election:
+    def _open(self, cache: KernelCache) -> Election:
         self._check_settings()
-        says_yes, probabilities = judge_labels(self.label_models_, space)
+        says_yes, probabilities = predict_labels(self.label_models_, cache)
         if self._pairs_see == "all probabilities":
-            space = Space(np.hstack([space.matrix, probabilities]), self.pair_reference_)
+            cache = KernelCache(np.hstack([cache.matrix, probabilities]), self.pair_reference_)
         models = dict(zip(map(tuple, self.pairs_.tolist()), self.pair_models_, strict=True))
 
         def ask(first: int, second: int, rows: np.ndarray | None) -> np.ndarray:
             return (
-                models[first, second].predict(self._pair_sample(space, probabilities, first, second, rows))
+                models[first, second].predict(self._pair_problem(cache, probabilities, first, second, rows))
                 == 1
             )
 
         return Election(says_yes, probabilities, self.pairs_, ask)
 
-    def _classify(self, space: Space) -> Answer:
+    def _classify(self, cache: KernelCache) -> RawPrediction:
         answers = []
-        for part in batches(len(space.matrix), len(self.label_models_) ** 2 // 8):  # QWeighted's open duels
-            election = self._open(Space(space.matrix[part], space.reference))
+        for part in batches(len(cache.matrix), len(self.label_models_) ** 2 // 8):  # QWeighted's open duels
+            election = self._open(KernelCache(cache.matrix[part], cache.reference))
             self._vote(election)
             answers.append((election.label_sets(), election.scores(), election.queries))
         labels, scores, queries = map(np.concatenate, zip(*answers, strict=True))
@@ -154,10 +170,34 @@ class Pairwise(Reduction):
 
 
 class CalibratedLabelRanking(Pairwise):
-    """Predicts the labels with at least as many votes as a virtual label, which each "no" votes for.
+    """Predict the labels with at least as many votes as a virtual label, which each "no" votes for.
 
-    `voting="qweighted"` gives the same label sets and asks fewer pairs. It can change without a refit.
+    Parameters
+    ----------
+    learner : str or classifier, default="svm-rbf"
+        A base learner's key, or any scikit-learn classifier.
+    voting : {"majority", "qweighted"}, default="majority"
+        QWeighted gives the same label sets and asks fewer pairs. It can change without a refit.
+    n_jobs : int, default=-1
+        Threads; -1 for all cores. The result is the same for any number.
+    random_state : int, default=0
+        Seeds whatever is random.
+
+    References
+    ----------
+    Duivesteijn, W. (2013). Exceptional Model Mining, chapter 9.
+
+    Examples
+    --------
+    >>> import lego_core as lego
+    >>> data = lego.load("tidepools")
+    >>> model = lego.CalibratedLabelRanking("tree").fit(data.X, data.Y)
+    >>> model.classify(data.X[:2]).queries.tolist()  # 8 labels and 28 pairs
+    [36, 36]
     """
+
+    saved_as = "clr"
+    saved_state = (*Pairwise.saved_state, "voting")
 
     def __init__(
         self,
@@ -182,10 +222,36 @@ class CalibratedLabelRanking(Pairwise):
 
 
 class TwoStageVoting(Pairwise):
-    """Asks a pair's model only if both labels' own probabilities exceed `threshold`.
+    """Ask a pair's model only if both labels' own probabilities exceed a threshold.
 
     The threshold plays no part in training: `set_params(threshold=...)` needs no refit.
+
+    Parameters
+    ----------
+    learner : str or classifier, default="svm-rbf"
+        A base learner's key, or any scikit-learn classifier.
+    threshold : float, default=0.2
+        A label goes on to the second stage if its probability is above this.
+    n_jobs : int, default=-1
+        Threads; -1 for all cores. The result is the same for any number.
+    random_state : int, default=0
+        Seeds whatever is random.
+
+    References
+    ----------
+    Madjarov, G., Gjorgjevikj, D. and Džeroski, S. (2011). Two stage architecture for multi-label learning.
+
+    Examples
+    --------
+    >>> import lego_core as lego
+    >>> data = lego.load("tidepools")
+    >>> model = lego.TwoStageVoting("tree", threshold=0.4).fit(data.X, data.Y)
+    >>> bool(model.classify(data.X).queries.mean() < 36)  # 8 labels and 28 pairs
+    True
     """
+
+    saved_as = "tsvm"
+    saved_state: ClassVar[tuple[str, ...]] = (*Pairwise.saved_state, "threshold")
 
     def __init__(
         self,
@@ -207,12 +273,114 @@ class TwoStageVoting(Pairwise):
 
 
 class TwoStageChain(TwoStageVoting):
-    """Two-stage voting in which each pair's model also sees the probabilities of all labels."""
+    """Vote in two stages, with pair models that also see the probabilities of all labels.
 
+    Parameters
+    ----------
+    learner, threshold, n_jobs, random_state
+        As for `TwoStageVoting`.
+
+    References
+    ----------
+    Madjarov, G., Gjorgjevikj, D. and Džeroski, S. (2011). Two stage architecture for multi-label learning.
+
+    Examples
+    --------
+    >>> import lego_core as lego
+    >>> data = lego.load("tidepools")
+    >>> model = lego.TwoStageChain("tree", threshold=0.4).fit(data.X, data.Y)
+    >>> bool(model.classify(data.X).queries.mean() < 36)  # 8 labels and 28 pairs
+    True
+    """
+
+    saved_as = "tsccm"
+    saved_state = (*TwoStageVoting.saved_state, "pair_reference_")
     _pairs_see = "all probabilities"
 
 
 class TwoStagePrunedChain(TwoStageVoting):
-    """Two-stage voting in which each pair's model also sees the probabilities of its own two labels."""
+    """Vote in two stages, with pair models that also see the probabilities of their own two labels.
 
+    Parameters
+    ----------
+    learner, threshold, n_jobs, random_state
+        As for `TwoStageVoting`.
+
+    References
+    ----------
+    Madjarov, G., Gjorgjevikj, D. and Džeroski, S. (2011). Two stage architecture for multi-label learning.
+
+    Examples
+    --------
+    >>> import lego_core as lego
+    >>> data = lego.load("tidepools")
+    >>> model = lego.TwoStagePrunedChain("tree", threshold=0.4).fit(data.X, data.Y)
+    >>> bool(model.classify(data.X).queries.mean() < 36)  # 8 labels and 28 pairs
+    True
+    """
+
+    saved_as = "tspccm"
     _pairs_see = "own probabilities"
+
+
+def _seconds(pairs: str, shape: Shape, learner: LearnerEntry) -> dict[str, float]:
+    return {
+        "labels": shape.labels * shape.binary_seconds(learner),
+        pairs: shape.binary_seconds(learner, shape.pair_shares),
+    }
+
+
+CLR = MethodEntry(
+    "Calibrated label ranking",
+    "CLR",
+    "A model for each label and for each pair of labels; all of them vote.",
+    "A pair's model learns from the rows that have exactly one of its labels. A label is predicted when it "
+    "has at least the votes of a virtual label, which gets one for each label whose own model says no.",
+    "thesis",
+    CalibratedLabelRanking,
+    partial(_seconds, "pairs"),
+    pairwise=True,
+)
+QWEIGHTED = MethodEntry(
+    "Calibrated label ranking (QWeighted)",
+    "QWeighted",
+    "The label sets of calibrated label ranking, without the votes that cannot change them.",
+    "The undecided label with the fewest losses plays next, until every label has either reached the "
+    "virtual label's votes or can no longer do so.",
+    "two-stage",
+    partial(CalibratedLabelRanking, voting="qweighted"),
+    partial(_seconds, "pairs"),
+    pairwise=True,
+)
+TSVM = MethodEntry(
+    "Two-stage voting",
+    "TSVM",
+    "A pair's model is asked only when both of its labels look likely enough.",
+    "Labels whose own probability is above the threshold go on to a second stage, where their pairs' models "
+    "vote. They win unasked against the labels that stayed behind.",
+    "two-stage",
+    TwoStageVoting,
+    partial(_seconds, "pairs"),
+    pairwise=True,
+)
+TSCCM = MethodEntry(
+    "Two-stage chain",
+    "TSCCM",
+    "Two-stage voting in which each pair's model also sees every label's probability.",
+    "The first stage's probabilities are further attributes of the second, so that a pair's model can use "
+    "the dependencies between all labels.",
+    "two-stage",
+    TwoStageChain,
+    partial(_seconds, "pairs with all probabilities"),
+    pairwise=True,
+)
+TSPCCM = MethodEntry(
+    "Two-stage pruned chain",
+    "TSPCCM",
+    "Two-stage voting in which each pair's model also sees its own two labels' probabilities.",
+    "As the two-stage chain, but a pair's model gets two further attributes instead of one for each label.",
+    "two-stage",
+    TwoStagePrunedChain,
+    partial(_seconds, "pairs with their probabilities"),
+    pairwise=True,
+)

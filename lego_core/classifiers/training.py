@@ -1,95 +1,161 @@
 """One training set, and the work on it that several methods can share."""
 
+import copy
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import cache, partial
+from dataclasses import dataclass
+from functools import partial
+from numbers import Integral
 from time import perf_counter
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 import numpy as np
+import pandas as pd
 from joblib import effective_n_jobs
 from sklearn import config_context
-from threadpoolctl import ThreadpoolController
 
-from lego_core.classifiers.encoding import Encoder, check_size
-from lego_core.classifiers.learners.base import Learner, Model
+from lego_core.classifiers.encoding import Encoder, check_cells
+from lego_core.classifiers.kernels import KernelCache, Subproblem, kernel_fits
+from lego_core.classifiers.learners.base import Learner, Submodel
 from lego_core.classifiers.learners.wrapped import Wrapped
-from lego_core.classifiers.space import Sample, Space, kernel_fits
 from lego_core.data.frames import as_tables
+from lego_core.errors import LegoError
 
 WORKING_BYTES = 1_200_000_000  # for all the fits that run at once
 Built = TypeVar("Built")
-Problem = Callable[[], tuple[Sample, np.ndarray]]  # called when its turn comes, so few exist at a time
-
-_thread_pools = cache(ThreadpoolController)
+Problem = Callable[[], tuple[Subproblem, np.ndarray]]  # called when its turn comes, so few exist at a time
 
 
-@contextmanager
-def single_threaded_algebra() -> Iterator[None]:
-    """BLAS may round differently on more threads, and would compete with the threads that fit models."""
-    with _thread_pools().limit(limits=1, user_api="blas"):
-        yield
+class SharedWork:
+    """What has been built for one method and can serve the next, with the time that it took."""
+
+    def __init__(self) -> None:
+        self.built: dict[Hashable, tuple[Any, float]] = {}
+        self.start_method()
+
+    def start_method(self) -> None:
+        """From here on, `seconds_saved` adds up what the work that this method reuses once cost."""
+        self._used: set[Hashable] = set()
+        self.seconds_saved = 0.0
+
+    def get(self, key: Hashable, build: Callable[[], Built]) -> Built:
+        if key not in self.built:
+            start = perf_counter()
+            self.built[key] = build(), perf_counter() - start
+        elif key not in self._used:
+            self.seconds_saved += self.built[key][1]
+        self._used.add(key)
+        return self.built[key][0]
+
+
+@dataclass
+class _Progress:
+    tell: Callable[[float], None] | None
+    start: float = 0.0  # the present stage, in shares of the whole fit
+    length: float = 1.0
 
 
 class TrainingSet:
-    def __init__(self, X: Any, Y: Any) -> None:
+    """`groups` marks rows that are held out together. `progress` is told the share of a fit that is done."""
+
+    def __init__(
+        self, X: Any, Y: Any, groups: Any = None, progress: Callable[[float], None] | None = None
+    ) -> None:
         if len(shape := getattr(X, "shape", ())) == 2:
-            check_size(*shape)  # before a sparse matrix is made dense
+            check_cells(*shape)  # before a sparse matrix is made dense
         self.attributes, labels = as_tables(X, Y)
         self.has_names = hasattr(X, "columns") and all(isinstance(name, str) for name in X.columns)
         self.label_names = list(labels.columns)
         self.labels = labels.to_numpy()
-        self._built: dict[Hashable, tuple[Any, float]] = {}
-        self._used: set[Hashable] = set()
-        self.seconds_saved = 0.0
-
-    def start_method(self) -> None:
-        """From here on, `seconds_saved` adds up what the work that this method reuses once cost."""
-        self._used = set()
-        self.seconds_saved = 0.0
+        self.groups = _group_codes(groups, len(labels))
+        self.work = SharedWork()
+        self._part: Hashable = None  # which inner fold this is, if any
+        self._progress = _Progress(progress)
 
     def shared(self, key: Hashable, build: Callable[[], Built]) -> Built:
         """Build once for all methods. `build` must not itself be the first to ask for shared work."""
-        if key not in self._built:
-            start = perf_counter()
-            self._built[key] = build(), perf_counter() - start
-        elif key not in self._used:
-            self.seconds_saved += self._built[key][1]
-        self._used.add(key)
-        return self._built[key][0]
+        return self.work.get((self._part, key), build)
 
-    def encoded(self, scaled: bool) -> tuple[Encoder, Space]:
-        def encode() -> tuple[Encoder, Space]:
+    def encoded(self, scaled: bool) -> tuple[Encoder, KernelCache]:
+        def encode() -> tuple[Encoder, KernelCache]:
             encoder = Encoder(self.attributes, scaled)
             matrix = encoder.transform(self.attributes)
-            return encoder, Space(matrix, matrix)
+            return encoder, KernelCache(matrix, matrix)
 
         return self.shared(("encoding", scaled), encode)
 
-    def prepare(self, learner: Learner, kernels: bool = True) -> Space:
+    def prepare(self, learner: Learner, kernels: bool = True) -> KernelCache:
         """The encoded rows with the learner's distances and, unless columns will be added, kernels."""
-        space = self.encoded(learner.scaled)[1]
+        cache = self.encoded(learner.scaled)[1]
         if learner.uses_distances and kernel_fits(len(self.labels)):
-            self.shared("distances", space.distances)
-            for gamma in learner.gammas(Sample(space)) if kernels else []:
-                self.shared(("kernel", gamma), partial(space.kernel, gamma))
-        return space
+            self.shared("distances", cache.distances)
+            for gamma in learner.gammas(Subproblem(cache)) if kernels else []:
+                self.shared(("kernel", gamma), partial(cache.kernel, gamma))
+        return cache
+
+    def inner_folds(self, count: int, seed: int) -> list[tuple[Self, np.ndarray]]:
+        """For each fold, the other rows as a training set and the fold's positions; none for a lone group."""
+        groups = self.groups.max() + 1
+        fold_of = (np.random.default_rng(seed).permutation(groups) % count)[self.groups]
+        folds = []
+        for fold in range(min(count, groups) if groups > 1 else 0):
+            rest, kept = copy.copy(self), fold_of != fold
+            rest.attributes, rest.labels = self.attributes[kept], self.labels[kept]
+            rest.groups, rest._part = pd.factorize(self.groups[kept])[0], (self._part, count, seed, fold)
+            folds.append((rest, np.flatnonzero(~kept)))
+        return folds
+
+    @contextmanager
+    def stage(self, start: float, whole: float, length: float = 1) -> Iterator[None]:
+        """Inside, progress from 0 to 1 counts as from `start` to `start + length` parts of `whole`."""
+        progress = self._progress
+        outer = progress.start, progress.length
+        progress.start, progress.length = outer[0] + outer[1] * start / whole, outer[1] * length / whole
+        try:
+            yield
+        finally:
+            progress.start, progress.length = outer
+
+    def report(self, share: float) -> None:
+        if self._progress.tell:
+            self._progress.tell(self._progress.start + share * self._progress.length)
+
+    def run(self, tasks: Sequence[Callable[[], Built]], threads: int) -> list[Built]:
+        """The results of independent tasks, in order, with progress reported as they end."""
+        results: list[Built] = []
+        pool = ThreadPoolExecutor(max(threads, 1))
+        try:
+            for result in (pool.map if min(threads, len(tasks)) > 1 else map)(lambda task: task(), tasks):
+                results.append(result)
+                self.report(len(results) / len(tasks))
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)  # an interrupted fit must not wait for the rest
+        return results
+
+    def fit_models(
+        self, learner: Learner, cache: KernelCache, problems: Sequence[Problem], n_jobs: int | None
+    ) -> list[Submodel]:
+        """Fit independent sub-problems on as many threads as are asked for and memory allows."""
+
+        def fit(problem: Problem) -> Submodel:
+            ours = not isinstance(learner, Wrapped)  # a user's classifier keeps scikit-learn's checks
+            with config_context(assume_finite=ours, skip_parameter_validation=ours):
+                return learner.fit(*problem())
+
+        threads = min(thread_count(n_jobs), WORKING_BYTES // learner.working_bytes(Subproblem(cache)))
+        return self.run([partial(fit, each) for each in problems], threads if learner.thread_safe else 1)
 
 
-def fit_models(
-    learner: Learner, space: Space, problems: Sequence[Problem], n_jobs: int | None
-) -> list[Model]:
-    """Fit independent sub-problems on as many threads as are asked for and memory allows."""
+def thread_count(n_jobs: Any) -> int:
+    if n_jobs is not None and (not isinstance(n_jobs, Integral) or n_jobs == 0):
+        raise LegoError(f"n_jobs must be a number of threads, or -1 for all cores, not {n_jobs!r}.")
+    return effective_n_jobs(n_jobs)
 
-    def fit(problem: Problem) -> Model:
-        ours = not isinstance(learner, Wrapped)  # a user's classifier keeps scikit-learn's checks
-        with config_context(assume_finite=ours, skip_parameter_validation=ours):
-            return learner.fit(*problem())
 
-    affordable = WORKING_BYTES // learner.working_bytes(Sample(space))
-    threads = min(effective_n_jobs(n_jobs), affordable, len(problems)) if learner.thread_safe else 1
-    if threads <= 1:
-        return [fit(problem) for problem in problems]
-    with ThreadPoolExecutor(threads) as pool:
-        return list(pool.map(fit, problems))
+def _group_codes(groups: Any, rows: int) -> np.ndarray:
+    """Each row's group as a number from 0. A row without one is a group of its own."""
+    codes = np.full(rows, -1) if groups is None else pd.factorize(pd.Series(groups))[0]
+    if len(codes) != rows:
+        raise LegoError(f"There are {rows:,} rows, but the groups are given for {len(codes):,}.")
+    return np.where(codes < 0, codes.max() + (codes < 0).cumsum(), codes)

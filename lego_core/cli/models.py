@@ -1,15 +1,26 @@
 """`lego fit` and `lego predict`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from lego_core.classifiers.registry import DEFAULT_LEARNER, DEFAULT_THRESHOLD, LEARNERS, METHODS
-from lego_core.cli.options import Data, check_out, load_dataset, mines, reads_data
+from lego_core.classifiers.registry import (
+    CUTOFFS,
+    DEFAULT_CUTOFF,
+    DEFAULT_LEARNER,
+    DEFAULT_METHOD,
+    DEFAULT_THRESHOLD,
+    LEARNERS,
+    METHODS,
+)
+from lego_core.cli.options import Data, load_dataset, mines, reads_data
+from lego_core.cli.output import Force, OutputFile, write_csv
+from lego_core.cli.terminal import progress
 from lego_core.data.options import ReadOptions
+from lego_core.entries import check_choice
 from lego_core.mining.settings import MiningSettings
+from lego_core.selection import ATTRIBUTE_SETS, DEFAULT_ATTRIBUTES, SELECTORS, attribute_set_phrase
 
 
 @reads_data
@@ -18,37 +29,60 @@ def fit(
     data: Data,
     reading: ReadOptions,
     mining: dict[str, Any],
-    out: Annotated[Path, typer.Option(metavar="MODEL", help="The file to write, such as model.skops.")],
-    method: Annotated[str, typer.Option(help=f"{', '.join(METHODS)}.")] = "br",
-    learner: Annotated[str, typer.Option(help=f"{', '.join(LEARNERS)}.")] = DEFAULT_LEARNER,
-    attributes: Annotated[str, typer.Option(help="O (original), S (descriptions) or L (both).")] = "L",
-    selector: Annotated[
-        str, typer.Option(help="random, diverse, or chi2- or gain- with br, lp or mc.")
-    ] = "random",
-    size: Annotated[
-        int | None, typer.Option(help="Descriptions to select; by default one per attribute.")
+    out: Annotated[Path, typer.Option(metavar="MODEL", help="The file to write, such as birds.model.")],
+    method: Annotated[
+        str | None,
+        typer.Option(help=f"{', '.join(METHODS)}. By default {DEFAULT_METHOD}, or br if a learner is named."),
     ] = None,
-    threshold: Annotated[float, typer.Option(help="The two-stage methods' threshold.")] = DEFAULT_THRESHOLD,
-    seed: Annotated[int, typer.Option(help="For the random selector and the learners.")] = 0,
+    learner: Annotated[
+        str | None, typer.Option(help=f"{', '.join(LEARNERS)}. By default {DEFAULT_LEARNER}.")
+    ] = None,
+    attributes: Annotated[
+        str, typer.Option(help=f"Learn from {', or '.join(map(attribute_set_phrase, ATTRIBUTE_SETS))}.")
+    ] = DEFAULT_ATTRIBUTES,
+    selector: Annotated[
+        str | None, typer.Option(help=f"{', '.join(SELECTORS)}. By default, what suits the method.")
+    ] = None,
+    size: Annotated[
+        int | None,
+        typer.Option(help="Descriptions to select. With a selector, by default one per attribute."),
+    ] = None,
+    threshold: Annotated[
+        float, typer.Option(min=0, max=1, help="The two-stage methods' threshold.")
+    ] = DEFAULT_THRESHOLD,
+    cutoff: Annotated[
+        str, typer.Option(help=" ".join(f"{key}: {entry.help}" for key, entry in CUTOFFS.items()))
+    ] = DEFAULT_CUTOFF,
+    seed: Annotated[int, typer.Option(min=0, help="For the random selector and the method.")] = 0,
+    force: Force = False,
 ) -> None:
     """Mine and train on all rows, and save the model."""
-    from lego_core import model_file
-    from lego_core.experiments.spec import ExperimentSpec
-    from lego_core.storage import workspace
+    file = OutputFile(out, "fit", force, (data, reading.labels_file, reading.test_file))
+    method, learner, selector = (name and name.lower() for name in (method, learner, selector))
+    for name, entries in ((method, METHODS), (learner, LEARNERS), (selector, SELECTORS)):
+        if name is not None:
+            check_choice(entries.what, name, entries)
+    dataset = load_dataset(data, reading)
+    with progress("Fitting") as report:
+        from lego_core import model_file
+        from lego_core.estimators import LegoClassifier
 
-    check_out(out, data, reading.labels_file, reading.test_file)
-    spec = ExperimentSpec(
-        MiningSettings(**mining),
-        (attributes.upper(),),
-        (selector.lower(),),
-        size,
-        (method.lower(),),
-        (learner.lower(),),
-        threshold,
-        seed=seed,
-    )
-    model = model_file.fit_model(load_dataset(data, reading), spec.classifier(spec.configurations[0]))
-    workspace.write_atomically(out, model_file.to_bytes(model))
+        classifier = LegoClassifier(
+            method,
+            learner,
+            threshold,
+            MiningSettings(**mining),
+            selector,
+            size,
+            attributes.upper(),
+            seed,
+            cutoff=cutoff.lower(),
+        )
+        model = model_file.fit_model(dataset, classifier, report)
+        report(1, "saving")
+        file.write(model_file.to_bytes(model))
+    if model.earned:
+        typer.echo(model.earned, err=True)
     typer.echo(f"Saved {out}. To use it: lego predict {out} DATA", err=True)
 
 
@@ -58,20 +92,15 @@ def predict(
     data: Data,
     reading: ReadOptions,
     out: Annotated[Path | None, typer.Option(metavar="FILE.csv", help="By default, print the CSV.")] = None,
+    force: Force = False,
 ) -> None:
     """Predict each row's labels, with their scores and the descriptions that the row meets."""
-    from lego_core import model_file
-    from lego_core.prediction import predict_file
-    from lego_core.storage import workspace
-    from lego_core.text import exports
+    file = out and OutputFile(out, "predict", force, (model, data, reading.labels_file, reading.test_file))
+    with progress("Predicting"):
+        from lego_core import model_file
+        from lego_core.prediction import predict_file
 
-    if out:
-        check_out(out, model, data, reading.labels_file, reading.test_file)
-    found = predict_file(model_file.read_model(model), data, **reading.given())
+        found = predict_file(model_file.read_model(model), data, **reading.given())
     for notice in found.notices:
         typer.echo(f"Note: {notice}", err=True)
-    content = exports.to_csv(found.table).encode()
-    if out:
-        workspace.write_atomically(out, content)
-    else:
-        sys.stdout.buffer.write(content)
+    write_csv(found.table, file)

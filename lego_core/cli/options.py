@@ -1,18 +1,16 @@
-"""What commands share: the DATA argument, the reading and mining options, and the check of --out."""
+"""What commands share: the DATA argument, and the reading and mining options."""
 
 import csv
 import functools
 import inspect
 from collections.abc import Callable
 from dataclasses import Field, fields
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from lego_core.cli.terminal import progress
 from lego_core.data.options import ReadOptions, flag
-from lego_core.errors import LegoError
 from lego_core.mining.settings import QUALITIES, MiningSettings
 
 if TYPE_CHECKING:
@@ -98,15 +96,6 @@ def mines(command: Command) -> Command:
         return {name: value for name, value in values.items() if value is not None}
 
     return _with_flags(command, "mining", [parameter(*option) for option in _MINING], given)
-
-
-def check_out(out: Path, *inputs: object) -> None:
-    """Before the work, and so that a slip of the hand cannot overwrite what was read."""
-    if out.is_dir():
-        raise LegoError(f"{out} is a folder. Give --out the name of a file.")
-    paths = [Path(str(source)).expanduser() for source in inputs if source]
-    if out.exists() and any(path.exists() and out.samefile(path) for path in paths):
-        raise LegoError(f"{out} is read by this command, and would be lost. Give --out another name.")
 
 
 def load_dataset(data: str, reading: ReadOptions) -> "Dataset":

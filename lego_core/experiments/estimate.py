@@ -11,8 +11,8 @@ from itertools import groupby
 import joblib
 import numpy as np
 
+from lego_core.classifiers.kernels import KERNEL_BYTES, LARGEST_SYSTEM, kernel_fits
 from lego_core.classifiers.registry import METHODS
-from lego_core.classifiers.space import KERNEL_BYTES, LARGEST_SYSTEM, kernel_fits
 from lego_core.data.dataset import Dataset
 from lego_core.data.frames import kind_of
 from lego_core.errors import LegoError

@@ -24,7 +24,7 @@ from lego_core.text.phrases import listed
 from lego_core.validation import validate
 
 if TYPE_CHECKING:
-    from lego_core.model import LegoClassifier
+    from lego_core.estimators import LegoClassifier
 
 MAX_FOLDS = 100
 MAX_REPEATS = 50
@@ -185,7 +185,7 @@ class ExperimentSpec:
 
     def classifier(self, configuration: Configuration) -> "LegoClassifier":
         """The unfitted estimator that a cell of this configuration amounts to."""
-        from lego_core.model import LegoClassifier  # here, so that reading a run needs no miner
+        from lego_core.estimators import LegoClassifier  # here, so that reading a run needs no miner
 
         method, learner = self.method_and_learner(configuration)
         return LegoClassifier(

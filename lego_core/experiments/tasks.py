@@ -48,7 +48,7 @@ def _stopwatch(threads: int) -> Callable[[], dict[str, float]]:
 
 def mine_fold(dataset: Dataset, tested: np.ndarray, spec: ExperimentSpec, threads: int) -> Mined | Failure:
     """Each selector's descriptions, from the rows outside the mask `tested`."""
-    from lego_core.model import find_descriptions
+    from lego_core.estimators import find_descriptions
 
     elapsed = _stopwatch(threads)
     X, Y = dataset.X[~tested], dataset.Y[~tested]
@@ -70,8 +70,8 @@ def fit_cells(
 ) -> list[Arrays | Failure]:
     """Predictions for configurations on one attribute set, which share kernels and models."""
     from lego_core.classifiers import SharedSplit
+    from lego_core.estimators import attribute_set
     from lego_core.mining.description import Description
-    from lego_core.model import attribute_set
 
     elapsed = _stopwatch(threads)
     try:

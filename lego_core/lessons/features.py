@@ -10,10 +10,10 @@ from lego_core.arrays.statistics import ALPHA
 from lego_core.classifiers import SharedSplit
 from lego_core.data.catalogue.teaching.dice import Dice
 from lego_core.data.dataset import Dataset
+from lego_core.estimators import attribute_set, find_descriptions
 from lego_core.evaluation.factors import title_of
 from lego_core.mining.description import Description
 from lego_core.mining.settings import MiningSettings
-from lego_core.model import attribute_set, find_descriptions
 from lego_core.selection import ATTRIBUTE_SETS
 from lego_core.text.phrases import mid_sentence
 

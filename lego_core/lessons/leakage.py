@@ -9,10 +9,10 @@ from scipy.stats import binom
 from lego_core.arrays.statistics import ALPHA
 from lego_core.classifiers import SharedSplit
 from lego_core.data.catalogue.teaching.dice import Dice
+from lego_core.estimators import attribute_set, find_descriptions
 from lego_core.evaluation.folds import make_folds
 from lego_core.lessons.features import SELECTORS
 from lego_core.mining.settings import MiningSettings
-from lego_core.model import attribute_set, find_descriptions
 
 INSIDE, OUTSIDE = "Mined inside each fold", "Mined once, on all rows"
 TABLES, ATTRIBUTES, LABELS, FOLDS = 3, 20, 3, 5

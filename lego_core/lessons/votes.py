@@ -9,7 +9,6 @@ import pandas as pd
 
 from lego_core.classifiers import THESIS_METHODS, make_method
 from lego_core.classifiers.pairwise import RowVotes
-from lego_core.classifiers.space import Sample, Space
 from lego_core.classifiers.training import TrainingSet
 from lego_core.data.dataset import Dataset
 from lego_core.evaluation.folds import make_folds
@@ -52,9 +51,8 @@ class Panel:
     def label_sets(self, row: int) -> pd.Series:
         """LP's probability of each label set that it knows, best first."""
         powerset = self.models["lp"]
-        space = Space(powerset.encoder_.transform(self.X.iloc[[row]]), powerset.reference_)
         names = [named(self._names(label_set)) for label_set in powerset.label_sets_]
-        weights = pd.Series(powerset.model_.judge(Sample(space))[1][0], names)
+        weights = pd.Series(powerset.label_set_weights(self.X.iloc[[row]])[0], names)
         return weights.sort_values(ascending=False, kind="stable")
 
     def ballots(self, row: int) -> list["Ballot"]:

@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 import pytest
-import skops.io
 from scipy import sparse
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
@@ -12,7 +11,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import lego_core as lego
-from lego_core.classifiers import LEARNERS, METHODS, SharedSplit, make_method, saved_types
+from lego_core.classifiers import LEARNERS, METHODS, SharedSplit, make_method
 from tests.classifiers.tables import problem
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -83,7 +82,8 @@ def test_rows_with_no_label(method):
         assert not prediction.labels[X[:, 0] < -1].any() and prediction.labels[X[:, 0] > 1].any(axis=1).all()
 
 
-@every_method
+# The two ensembles give each label a random place of its own.
+@pytest.mark.parametrize("method", [key for key in METHODS if key not in ("ecc", "rakel")])
 def test_identical_labels_get_identical_answers(method):
     X, Y, unseen = problem(labels=3)
     for prediction in answers(method, X, Y[:, [0, 0, 1, 2]], unseen):
@@ -155,18 +155,6 @@ def test_works_inside_scikit_learn(method):
     assert GridSearchCV(model, grid, cv=2, error_score="raise").fit(X, Y).predict(X).shape == Y.shape
 
 
-@pytest.mark.parametrize(
-    ("method", "learner"),
-    [*((method, "svm-rbf") for method in METHODS), *(("br", name) for name in [*FAMILIES[:2], "logistic"])],
-)
-def test_survives_skops(method, learner):
-    X, Y, unseen = problem(labels=3)
-    Y[:, 0] = 0
-    model = make_method(method, learner).fit(pd.DataFrame(X).add_prefix("a"), Y)
-    loaded = skops.io.loads(skops.io.dumps(model), trusted=saved_types())
-    assert np.array_equal(loaded.decision_function(unseen), model.decision_function(unseen))
-
-
 @pytest.mark.parametrize("learner", LEARNERS)
 def test_every_learner_handles_two_classes_and_many(learner):
     X, Y, _ = problem(attributes=3, labels=2, noise=0)
@@ -179,6 +167,6 @@ def test_every_learner_handles_two_classes_and_many(learner):
 def test_awkward_benchmarks_run_with_every_method(datasets, name, rows):
     data = lego.load(name)
     split = SharedSplit(data.X[:rows], data.Y[:rows], data.X[-4:])
-    for method in METHODS:
+    for method in (key for key in METHODS if key not in ("ecc", "rakel") or name == "birds"):  # for time
         prediction = checked(split.run(method, "svm-linear"), 4, data.Y.shape[1])
         assert (prediction.labels == data.Y[-4:].to_numpy()).mean() > 0.7

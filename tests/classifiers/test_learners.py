@@ -13,11 +13,11 @@ from sklearn.svm import SVC, LinearSVC
 
 from benchmarks.plain import plain_predict
 from lego_core import BinaryRelevance, LabelPowerset
+from lego_core.classifiers.kernels import KernelCache, Subproblem
 from lego_core.classifiers.learners.linear import LinearSvm
 from lego_core.classifiers.learners.margins import sigmoid_slope
 from lego_core.classifiers.learners.tree import _pessimistic_errors
 from lego_core.classifiers.learners.tuning import inner_folds
-from lego_core.classifiers.space import Sample, Space
 from tests.classifiers.tables import problem
 
 
@@ -27,7 +27,7 @@ def test_newtons_method_finds_liblinears_weights(seed, rows, attributes, classes
     X, y = random.random((rows, attributes)), np.arange(rows) % classes
     X[:, 0] += y
     X = X.round() if binary else X  # repeated rows, and rows exactly on the margin
-    weights = LinearSvm([1.0], 0).fit(Sample(Space(X, X)), y).weights
+    weights = LinearSvm([1.0], 0).fit(Subproblem(KernelCache(X, X)), y).weights
     liblinear = LinearSVC(dual=False, tol=1e-10, max_iter=10_000).fit(X, y)
     assert np.allclose(weights, np.vstack([liblinear.coef_.T, liblinear.intercept_]), atol=1e-4)
 

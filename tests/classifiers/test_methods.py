@@ -18,7 +18,7 @@ from lego_core import (
     MLkNN,
     TwoStageVoting,
 )
-from lego_core.classifiers import METHODS, SharedSplit, by_name, make_method, training
+from lego_core.classifiers import METHODS, SharedSplit, make_method, shared_split, training
 from tests.classifiers.tables import problem
 
 
@@ -111,7 +111,7 @@ def test_sharing_changes_no_score():
     X, Y, unseen = problem()
     split = SharedSplit(X, Y, unseen, threshold=0.3, random_state=4)
     for learner in ("svm-rbf", "svm-rbf-libsvm", "tree"):
-        for method in reversed(METHODS):
+        for method in reversed([*METHODS]):
             alone = make_method(method, learner, threshold=0.3, random_state=4).fit(X, Y)
             assert np.array_equal(split.run(method, learner).scores, alone.decision_function(unseen))
 
@@ -124,7 +124,7 @@ def test_shared_models_are_fitted_once_and_charged_to_every_method(monkeypatch):
             fits.append(len(X))
             return super().fit(X, y)
 
-    for module in (training, by_name):
+    for module in (training, shared_split):
         monkeypatch.setattr(
             module, "perf_counter", lambda: len(fits)
         )  # a clock on which a fit takes a second

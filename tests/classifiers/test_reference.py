@@ -10,7 +10,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from benchmarks.plain import plain_predict
-from lego_core.classifiers import THESIS_LEARNERS, THESIS_METHODS, SharedSplit, make_method, space
+from lego_core.classifiers import THESIS_LEARNERS, THESIS_METHODS, SharedSplit, kernels, make_method
 from tests.classifiers.tables import own_split, problem
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -51,8 +51,8 @@ def test_label_sets_are_those_of_a_plain_loop(method, learner):
 def test_the_ordinary_kernel_above_the_memory_budget_gives_the_same(monkeypatch, method, learner):
     X, Y, unseen = problem(labels=3)
     shared = make_method(method, learner).fit(X, Y).classify(unseen)
-    monkeypatch.setattr(space, "KERNEL_BYTES", 8 * 70**2)  # too small for a label, enough for a pair
-    monkeypatch.setattr(space, "BATCH_BYTES", 8 * 90 * 16)
+    monkeypatch.setattr(kernels, "KERNEL_BYTES", 8 * 70**2)  # too small for a label, enough for a pair
+    monkeypatch.setattr(kernels, "BATCH_BYTES", 8 * 90 * 16)
     ordinary = make_method(method, learner).fit(X, Y).classify(unseen)
     assert np.array_equal(ordinary.labels, shared.labels)
     assert np.allclose(ordinary.scores, shared.scores, atol=0.01)

@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 import lego_core as lego
 from lego_core.cli import app
-from tests.test_model_file import mixed_dataset
+from tests.model_file.shore import mixed_dataset
 
 
 def run(*arguments):
@@ -39,7 +39,7 @@ def test_fit_and_predict_give_what_the_library_gives(files, tmp_path):
     table, model = files
     printed = run("predict", model, table).stdout
     run("predict", model, table, "--out", tmp_path / "out.csv")
-    assert (tmp_path / "out.csv").read_text("utf-8") == printed
+    assert (tmp_path / "out.csv").read_text("utf-8-sig") == printed
     found, data = pd.read_csv(io.StringIO(printed)), lego.load(table, ["crab", "weed"])
     estimator = lego.LegoClassifier("cc", "logistic", mining=lego.MiningSettings(width=2)).fit(data.X, data.Y)
     np.testing.assert_allclose(found.filter(like="score: "), estimator.decision_function(data.X))

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lego_core import LegoError, model
+from lego_core import LegoError, estimators
 from lego_core.classifiers import SharedSplit
 from lego_core.experiments import control, runner
 from lego_core.experiments.runner import execute
@@ -47,8 +47,8 @@ def test_held_out_labels_change_neither_descriptions_nor_predictions(tmp_path):
 
 
 def test_each_fold_is_mined_once_even_across_a_cancel(fresh, unbroken, monkeypatch):
-    searches, mine = [], model.mine
-    monkeypatch.setattr(model, "mine", lambda *a, **k: searches.append(1) or mine(*a, **k))
+    searches, mine = [], estimators.mine
+    monkeypatch.setattr(estimators, "mine", lambda *a, **k: searches.append(1) or mine(*a, **k))
     status = execute(fresh, jobs=1, on_progress=lambda done: done > 20 and control.cancel(fresh.folder))
     assert status.state == "stopped" and 20 < status.done < 30
     assert control.why_stopped(fresh.folder) == "It was cancelled."

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from lego_core.estimators import LegoClassifier
 from lego_core.lessons import features, leakage
-from lego_core.model import LegoClassifier
 
 TRAINING = features.greenhouses(0, features.TRAINING_ROWS)
 

@@ -1,31 +1,37 @@
 """The linear SVM: liblinear's model (squared hinge loss, one class against the rest), tuned or not."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from scipy import sparse
 from scipy.linalg.lapack import dpotrs
 from sklearn.svm import LinearSVC
 
-from lego_core.classifiers.learners.base import Learner, Model
+from lego_core.classifiers.cost import Shape, one_against_rest
+from lego_core.classifiers.kernels import LARGEST_SYSTEM, Subproblem
+from lego_core.classifiers.learners.base import Learner, Submodel
 from lego_core.classifiers.learners.margins import TIE, rank_weights, sigmoid_slope, sigmoid_weights
-from lego_core.classifiers.learners.tuning import inner_folds
-from lego_core.classifiers.space import LARGEST_SYSTEM, Sample
+from lego_core.classifiers.learners.tuning import LINEAR_COSTS, inner_folds
+from lego_core.classifiers.registry import LearnerEntry
 
 SPARSE_SHARE = 0.05  # with fewer non-zero cells than this, liblinear's iterations are cheaper
 MOST_STEPS = 100
 
 
-class Hyperplanes(Model):
+class Hyperplanes(Submodel):
+    saved_as = "hyperplanes"
+    saved_state = ("weights", "slope")
+
     def __init__(self, weights: np.ndarray, slope: float) -> None:
         self.weights = weights  # (attributes + 1, classes), or one column for two classes; intercept last
         self.slope = slope
 
-    def predict(self, sample: Sample) -> np.ndarray:
-        return _winners(_margins(sample.matrix(), self.weights))
+    def predict(self, problem: Subproblem) -> np.ndarray:
+        return _winners(_margins(problem.matrix(), self.weights))
 
-    def judge(self, sample: Sample) -> tuple[np.ndarray, np.ndarray]:
-        margins = _margins(sample.matrix(), self.weights)
+    def predict_with_scores(self, problem: Subproblem) -> tuple[np.ndarray, np.ndarray]:
+        margins = _margins(problem.matrix(), self.weights)
         binary = margins.shape[1] == 1
         return _winners(margins), sigmoid_weights(margins[:, 0], self.slope) if binary else rank_weights(
             margins
@@ -37,8 +43,8 @@ class LinearSvm(Learner):
         self.costs = costs
         self.seed = seed
 
-    def _fit(self, sample: Sample, classes: np.ndarray) -> Model:
-        matrix = sample.matrix()
+    def _fit(self, problem: Subproblem, classes: np.ndarray) -> Submodel:
+        matrix = problem.matrix()
         [weights] = _solve(matrix, classes, [self._best_cost(matrix, classes)])
         binary = weights.shape[1] == 1
         return Hyperplanes(
@@ -149,3 +155,28 @@ class _Newton:
 def _solve_shifted(symmetric: np.ndarray, shift: float, right_side: np.ndarray) -> np.ndarray:
     symmetric.flat[:: len(symmetric) + 1] += shift
     return dpotrs(np.linalg.cholesky(symmetric.T).T, right_side)[0]
+
+
+def _seconds(shape: Shape, rows: np.ndarray) -> np.ndarray:
+    unknowns = (
+        0 if shape.rare_flags > 0.9 * shape.width else np.minimum(rows, min(shape.width, LARGEST_SYSTEM))
+    )
+    return 5e-4 + 6e-9 * rows * (shape.width + 20) * (1 + unknowns / 150)
+
+
+LINEAR = LearnerEntry(
+    "Linear SVM",
+    "A linear support vector machine with C = 1.",
+    "liblinear's model: squared hinge loss, and each class against the rest.",
+    partial(LinearSvm, [1.0]),
+    _seconds,
+    one_against_rest,
+)
+TUNED = LearnerEntry(
+    "Linear SVM (tuned)",
+    "Picks C for each model by 3-fold accuracy.",
+    "The linear SVM, with C chosen from 1, 0.1 and 0.01 on the training rows of each sub-problem.",
+    partial(LinearSvm, LINEAR_COSTS),
+    lambda shape, rows: 4 * _seconds(shape, rows),
+    one_against_rest,
+)

@@ -1,8 +1,8 @@
-"""From the margins of a support vector machine to class weights."""
+"""From a model's margins to class weights."""
 
 import numpy as np
 from scipy.optimize import brentq
-from scipy.special import expit
+from scipy.special import expit, softmax
 from scipy.stats import rankdata
 
 TIE = 1e-9  # a margin this small is rounding error, whose sign may change with the batch of rows
@@ -27,6 +27,13 @@ def sigmoid_slope(margins: np.ndarray, classes: np.ndarray) -> float:
 
 def sigmoid_weights(margins: np.ndarray, slope: float) -> np.ndarray:
     return expit(np.multiply.outer(margins, [-slope, slope]))
+
+
+def from_log_odds(margins: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Classes and probabilities, from a column of margins for each class, or from one for two classes."""
+    if margins.shape[1] == 1:
+        return (margins[:, 0] > 0).astype(np.intp), sigmoid_weights(margins[:, 0], 1.0)
+    return margins.argmax(axis=1), softmax(margins, axis=1)
 
 
 def rank_weights(strengths: np.ndarray) -> np.ndarray:

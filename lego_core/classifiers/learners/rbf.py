@@ -1,28 +1,35 @@
 """The RBF SVM: scikit-learn's SVC on kernels that labels, pairs, chain links and grid points share."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 from sklearn.model_selection import GridSearchCV
 from sklearn.svm import SVC
 
-from lego_core.classifiers.learners.base import Learner, Model
-from lego_core.classifiers.learners.margins import TIE, rank_weights, sigmoid_slope, sigmoid_weights
-from lego_core.classifiers.learners.tuning import inner_folds
-from lego_core.classifiers.space import (
-    Sample,
+from lego_core.classifiers.cost import Shape, one_against_one
+from lego_core.classifiers.kernels import (
+    Subproblem,
     batches,
     block,
     kernel_fits,
     rbf,
     squared_distances,
 )
+from lego_core.classifiers.learners.base import Learner, Submodel
+from lego_core.classifiers.learners.margins import TIE, rank_weights, sigmoid_slope, sigmoid_weights
+from lego_core.classifiers.learners.tuning import GAMMA_FACTORS, RBF_COSTS, inner_folds
+from lego_core.classifiers.registry import LearnerEntry
+from lego_core.classifiers.savable import Savable
 
 LIBSVM_CACHE_BYTES = 200 * 2**20  # SVC's default
 
 
-class Expansion:
+class Expansion(Savable):
     """The numbers of a fitted SVC. Its methods take the kernel between rows and support vectors."""
+
+    saved_as = "support vectors"
+    saved_state = ("coefficients", "intercepts", "counts")
 
     def __init__(self, svm: SVC) -> None:
         self.coefficients = svm.dual_coef_
@@ -63,7 +70,10 @@ class Expansion:
         return votes.T
 
 
-class KernelMachine(Model):
+class KernelMachine(Submodel):
+    saved_as = "kernel machine"
+    saved_state = ("expansion", "gamma", "support", "added", "slope")
+
     def __init__(
         self, expansion: Expansion, gamma: float, support: np.ndarray, added: np.ndarray | None, slope: float
     ) -> None:
@@ -73,18 +83,20 @@ class KernelMachine(Model):
         self.added = added  # the added columns of those rows
         self.slope = slope
 
-    def predict(self, sample: Sample) -> np.ndarray:
-        return self.expansion.winners(self._strengths(sample))
+    def predict(self, problem: Subproblem) -> np.ndarray:
+        return self.expansion.winners(self._strengths(problem))
 
-    def judge(self, sample: Sample) -> tuple[np.ndarray, np.ndarray]:
-        strengths = self._strengths(sample)
+    def predict_with_scores(self, problem: Subproblem) -> tuple[np.ndarray, np.ndarray]:
+        strengths = self._strengths(problem)
         weights = sigmoid_weights(strengths, self.slope) if self.expansion.binary else rank_weights(strengths)
         return self.expansion.winners(strengths), weights
 
-    def _strengths(self, sample: Sample) -> np.ndarray:
+    def _strengths(self, problem: Subproblem) -> np.ndarray:
         if self.added is None:
-            return self.expansion.strengths(block(sample.space.kernel(self.gamma), sample.rows, self.support))
-        return self.expansion.strengths(rbf(sample.distances(self.support, self.added), self.gamma))
+            return self.expansion.strengths(
+                block(problem.cache.kernel(self.gamma), problem.rows, self.support)
+            )
+        return self.expansion.strengths(rbf(problem.distances(self.support, self.added), self.gamma))
 
 
 class RbfSvm(Learner):
@@ -97,35 +109,35 @@ class RbfSvm(Learner):
         self.gamma_factors = gamma_factors
         self.seed = seed
 
-    def gammas(self, sample: Sample) -> list[float]:
+    def gammas(self, problem: Subproblem) -> list[float]:
         if self.gamma_factors is not None:
-            return [factor / sample.width for factor in self.gamma_factors]
-        variance = sample.variance()
-        return [1.0 / (sample.width * variance) if variance > 0 else 1.0]
+            return [factor / problem.width for factor in self.gamma_factors]
+        variance = problem.variance()
+        return [1.0 / (problem.width * variance) if variance > 0 else 1.0]
 
-    def working_bytes(self, sample: Sample) -> int:
+    def working_bytes(self, problem: Subproblem) -> int:
         # Precomputed: its own distances and kernel, and a fold of that, at 8 bytes a cell.
-        kernels = 20 * len(sample) ** 2 if kernel_fits(len(sample)) else LIBSVM_CACHE_BYTES
-        return super().working_bytes(sample) + kernels
+        kernels = 20 * len(problem) ** 2 if kernel_fits(len(problem)) else LIBSVM_CACHE_BYTES
+        return super().working_bytes(problem) + kernels
 
-    def _fit(self, sample: Sample, classes: np.ndarray) -> Model:
-        gammas = self.gammas(sample)
+    def _fit(self, problem: Subproblem, classes: np.ndarray) -> Submodel:
+        gammas = self.gammas(problem)
         folds = inner_folds(classes, self.seed) if len(gammas) * len(self.costs) > 1 else []
-        fit = self._fit_precomputed if kernel_fits(len(sample)) else self._fit_ordinary
-        svm, gamma, margins = fit(sample, classes, gammas, folds)
-        added = sample.own_added()
+        fit = self._fit_precomputed if kernel_fits(len(problem)) else self._fit_ordinary
+        svm, gamma, margins = fit(problem, classes, gammas, folds)
+        added = problem.own_added()
         return KernelMachine(
             Expansion(svm),
             gamma,
-            svm.support_ if sample.rows is None else sample.rows[svm.support_],
+            svm.support_ if problem.rows is None else problem.rows[svm.support_],
             None if added is None else added[svm.support_],
             1.0 if margins is None else sigmoid_slope(margins, classes),
         )
 
     def _fit_precomputed(
-        self, sample: Sample, classes: np.ndarray, gammas: list[float], folds: list
+        self, problem: Subproblem, classes: np.ndarray, gammas: list[float], folds: list
     ) -> tuple[SVC, float, np.ndarray | None]:
-        kernel_of = _kernels(sample)
+        kernel_of = _kernels(problem)
         accuracy = np.zeros((len(self.costs), len(gammas)))
         for place, gamma in enumerate(gammas if folds else []):
             kernel = kernel_of(gamma)
@@ -153,9 +165,9 @@ class RbfSvm(Learner):
         return accuracies + accuracies[-1:] * (len(self.costs) - len(accuracies))
 
     def _fit_ordinary(
-        self, sample: Sample, classes: np.ndarray, gammas: list[float], folds: list
+        self, problem: Subproblem, classes: np.ndarray, gammas: list[float], folds: list
     ) -> tuple[SVC, float, np.ndarray | None]:
-        matrix = sample.matrix()
+        matrix = problem.matrix()
         svm = SVC(C=self.costs[0], gamma=gammas[0], random_state=0)
         if folds:
             grid = {"C": list(self.costs), "gamma": gammas}
@@ -182,13 +194,47 @@ def _margins(svm: SVC, kernel: np.ndarray) -> np.ndarray:
     return kernel @ coefficients + svm.intercept_[0]
 
 
-def _kernels(sample: Sample) -> Callable[[float], np.ndarray]:
-    """The kernel among a sample's rows for any γ, from as much shared work as there is."""
-    if not kernel_fits(len(sample.space.matrix)):
-        matrix = sample.matrix()
+def _kernels(problem: Subproblem) -> Callable[[float], np.ndarray]:
+    """The kernel among a problem's rows for any γ, from as much shared work as there is."""
+    if not kernel_fits(len(problem.cache.matrix)):
+        matrix = problem.matrix()
         distances = squared_distances(matrix, matrix)
-    elif sample.added is not None:
-        distances = sample.distances(sample.rows, sample.own_added())
+    elif problem.added is not None:
+        distances = problem.distances(problem.rows, problem.own_added())
     else:
-        return lambda gamma: block(sample.space.kernel(gamma), sample.rows, sample.rows)
+        return lambda gamma: block(problem.cache.kernel(gamma), problem.rows, problem.rows)
     return lambda gamma: rbf(distances, gamma)
+
+
+def _seconds(shape: Shape, rows: np.ndarray) -> np.ndarray:
+    return 1e-3 + rows**2 * np.where(kernel_fits(rows), 6e-9, 3e-10 * (shape.width + 30))
+
+
+RBF = LearnerEntry(
+    "RBF SVM",
+    "C = 1, with a kernel width that follows the spread of the data.",
+    "γ is 1 over the number of columns times the variance of all training cells.",
+    partial(RbfSvm, [1.0], None),
+    _seconds,
+    one_against_one,
+    linear_twin="svm-linear",
+)
+LIBSVM = LearnerEntry(
+    "RBF SVM (LibSVM defaults)",
+    "C = 1 and γ = 1/attributes, which is often too smooth a kernel.",
+    "The thesis's untuned RBF SVM, on attributes that are scaled to lie between 0 and 1.",
+    partial(RbfSvm, [1.0], [1.0]),
+    _seconds,
+    one_against_one,
+    linear_twin="svm-linear",
+)
+TUNED = LearnerEntry(
+    "RBF SVM (tuned)",
+    "Picks C and γ for each model by 3-fold accuracy.",
+    "C is chosen from 1, 4 and 16, and γ from 1, 8 and 64 over the number of columns, on the training rows "
+    "of each sub-problem.",
+    partial(RbfSvm, RBF_COSTS, GAMMA_FACTORS),
+    lambda shape, rows: 12 * _seconds(shape, rows),
+    one_against_one,
+    linear_twin="svm-linear-tuned",
+)

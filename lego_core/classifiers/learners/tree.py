@@ -6,17 +6,23 @@ import numpy as np
 from scipy.special import betaincinv
 from sklearn.tree import DecisionTreeClassifier
 
-from lego_core.classifiers.learners.base import Learner, Model
-from lego_core.classifiers.space import Sample
+from lego_core.classifiers.cost import all_at_once
+from lego_core.classifiers.kernels import Subproblem
+from lego_core.classifiers.learners.base import Learner, Submodel
+from lego_core.classifiers.registry import LearnerEntry
+from lego_core.classifiers.savable import Savable
+from lego_core.classifiers.trees import LEAF, check_nodes, descend
 
 SMALLEST_LEAF = 2
 CONFIDENCE = 0.25
 LEAF_BONUS = 0.1  # errors by which C4.5 lets a leaf be worse than the branch that it replaces
-LEAF = -1
 
 
-class PrunedTree:
+class PrunedTree(Savable):
     """One tree for all columns of `targets`. Its impurity is the sum of their entropies."""
+
+    saved_as = "pruned tree"
+    saved_state = ("children", "attributes", "thresholds", "shares")
 
     def __init__(self, matrix: np.ndarray, targets: np.ndarray, seed: int) -> None:
         grower = DecisionTreeClassifier(
@@ -38,16 +44,10 @@ class PrunedTree:
 
     def leaf_shares(self, matrix: np.ndarray) -> np.ndarray:
         """Shape (rows, targets, classes)."""
-        nodes = np.zeros(len(matrix), dtype=np.intp)
-        moving = np.arange(len(matrix))
-        for _ in self.children:
-            moving = moving[self.children[nodes[moving], 0] != LEAF]
-            if not moving.size:
-                break
-            at = nodes[moving]
-            values = matrix[moving, self.attributes[at]].astype(np.float32)  # as when it was grown
-            nodes[moving] = self.children[at, (values > self.thresholds[at]).astype(np.intp)]
-        return self.shares[nodes]
+        return self.shares[descend(self, np.zeros(1, np.intp), matrix.astype(np.float32))[:, 0]]
+
+    def after_loading(self) -> None:
+        check_nodes(self)
 
 
 def _unpaid_splits(grown: Any, matrix: np.ndarray) -> np.ndarray:
@@ -84,12 +84,15 @@ def _reachable(children: np.ndarray) -> np.ndarray:
     return np.flatnonzero(reached)
 
 
-class TreeModel(Model):
+class TreeModel(Submodel):
+    saved_as = "tree model"
+    saved_state = ("tree",)
+
     def __init__(self, tree: PrunedTree) -> None:
         self.tree = tree
 
-    def judge(self, sample: Sample) -> tuple[np.ndarray, np.ndarray]:
-        shares = self.tree.leaf_shares(sample.matrix())[:, 0]
+    def predict_with_scores(self, problem: Subproblem) -> tuple[np.ndarray, np.ndarray]:
+        shares = self.tree.leaf_shares(problem.matrix())[:, 0]
         return shares.argmax(axis=1), shares
 
 
@@ -97,5 +100,15 @@ class Tree(Learner):
     def __init__(self, seed: int) -> None:
         self.seed = seed
 
-    def _fit(self, sample: Sample, classes: np.ndarray) -> Model:
-        return TreeModel(PrunedTree(sample.matrix(), classes, self.seed))
+    def _fit(self, problem: Subproblem, classes: np.ndarray) -> Submodel:
+        return TreeModel(PrunedTree(problem.matrix(), classes, self.seed))
+
+
+TREE = LearnerEntry(
+    "Decision tree",
+    "A C4.5-style tree: entropy splits and pessimistic pruning.",
+    "Stands in for the thesis's J48: at least 2 rows a leaf, and pruning at a confidence of 0.25.",
+    Tree,
+    lambda shape, rows: 1e-3 + 4e-9 * shape.sorting_steps(rows),
+    all_at_once,
+)

@@ -95,7 +95,7 @@ def show_exports(dataset: Dataset, result: MiningResult, subgroup: Subgroup) -> 
         )
 
         def attributes() -> pd.DataFrame:
-            from lego_core.model import attribute_set  # here, because it brings scikit-learn with it
+            from lego_core.estimators import attribute_set  # here, because it brings scikit-learn with it
 
             return attribute_set(dataset.X, descriptions, "L")
 

@@ -3,10 +3,10 @@
 import streamlit as st
 
 from lego_core.charts.lessons import decision_figure, grouped_bars, with_band
+from lego_core.estimators import attribute_set
 from lego_core.evaluation.factors import title_of
 from lego_core.lessons import features, leakage
 from lego_core.mining.description import Description
-from lego_core.model import attribute_set
 from lego_core.selection import ATTRIBUTE_SETS
 from lego_core.text.phrases import counted
 from lego_core.ui.learn.stage import Stage, Step

@@ -21,7 +21,7 @@ from lego_core.ui.shared import view
 from lego_core.ui.shared.datasets import current_dataset
 from lego_core.ui.shared.display import show_table
 from lego_core.ui.shared.models import (
-    SUFFIX,
+    SUFFIXES,
     keep_upload,
     kept_models,
     model_titles,
@@ -40,7 +40,7 @@ _MOST_CELLS_SHOWN = 200_000
 def choose_model() -> Path:
     """The model in the address, else the newest. Ends the page if there is none."""
     left, right = st.columns(2)
-    upload = right.file_uploader("Or open a model file", SUFFIX, key="model_upload")
+    upload = right.file_uploader("Or open a model file", list(SUFFIXES), key="model_upload")
     if upload and st.session_state.get("model_kept") != upload.file_id:
         with right, shown_errors(), st.spinner("Checking the model…"):
             st.query_params["model"] = keep_upload(upload.name, upload.getvalue()).stem

@@ -13,7 +13,7 @@ from lego_core.ui.shared.display import file_stem
 if TYPE_CHECKING:
     from lego_core.model_file import Model
 
-SUFFIX = ".skops"
+SUFFIXES = (".model", ".skops")  # the second is that of version 1 files
 
 
 def _folder() -> Path:
@@ -22,12 +22,13 @@ def _folder() -> Path:
 
 def model_path(name: str, identity: bytes) -> Path:
     """Where the model with this identity is kept, so that two with one name never overwrite each other."""
-    return _folder() / f"{file_stem(name)[:50]}-{hashlib.sha256(identity).hexdigest()[:8]}{SUFFIX}"
+    return _folder() / f"{file_stem(name)[:50]}-{hashlib.sha256(identity).hexdigest()[:8]}{SUFFIXES[0]}"
 
 
 def kept_models() -> dict[str, Path]:
     """By name, newest first. A name from a URL is looked up here, never joined into a path."""
-    paths = sorted(_folder().glob(f"*{SUFFIX}"), key=lambda path: path.stat().st_mtime, reverse=True)
+    found = (path for suffix in SUFFIXES for path in _folder().glob(f"*{suffix}"))
+    paths = sorted(found, key=lambda path: path.stat().st_mtime, reverse=True)
     return {path.stem: path for path in paths}
 
 
@@ -62,6 +63,6 @@ def offer_download(path: Path) -> None:
         "application/zip",
         on_click="ignore",
         icon=":material/download:",
-        help="A model with an RBF kernel or nearest neighbours contains its training rows: share it as you "
-        "would share the data.",
+        help="Blends, RBF kernels and nearest neighbours contain training rows: share such a model "
+        "as you would share the data.",
     )

@@ -34,7 +34,7 @@ def _warm_up() -> None:
     """Have the slow imports and the kernels ready by the time that someone clicks."""
     import_module("lego_core.mining.search").compile_kernels()
     warnings.filterwarnings("ignore", category=FutureWarning, module="pgmpy")  # about its own imports
-    for module in ("lego_core.ui.mine.findings", "scipy.optimize", "lego_core.model", "pgmpy.inference"):
+    for module in ("lego_core.ui.mine.findings", "scipy.optimize", "lego_core.estimators", "pgmpy.inference"):
         import_module(module)
     workspace.clear_partial_files(workspace.home(), recursive=True)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -11,7 +12,7 @@ LARGEST_SYSTEM = 4000  # unknowns in one Newton step of the linear SVM: 128 MB
 BATCH_BYTES = 32_000_000  # the largest table of distances or votes held while predicting
 
 
-def kernel_fits(rows: int) -> bool:
+def kernel_fits(rows: Any) -> Any:
     return 8 * rows * rows <= KERNEL_BYTES
 
 
@@ -45,7 +46,7 @@ def block(table: np.ndarray, rows: np.ndarray | None, columns: np.ndarray | None
     return picked
 
 
-class Space:
+class KernelCache:
     """Encoded rows, measured against the training rows (`reference`, which only kernel models need)."""
 
     def __init__(self, matrix: np.ndarray, reference: np.ndarray) -> None:
@@ -74,36 +75,36 @@ def _moments(matrix: np.ndarray) -> np.ndarray:
 
 
 @dataclass(frozen=True)
-class Sample:
-    """What one model sees: some rows of a space (None: all), perhaps with columns added on the right."""
+class Subproblem:
+    """What one model sees: some rows of a cache (None: all), perhaps with columns added on the right."""
 
-    space: Space
+    cache: KernelCache
     rows: np.ndarray | None = None
-    added: np.ndarray | None = None  # a row for each row of the space: earlier labels, or probabilities
+    added: np.ndarray | None = None  # a row for each row of the cache: earlier labels, or probabilities
 
     def __len__(self) -> int:
-        return len(self.space.matrix if self.rows is None else self.rows)
+        return len(self.cache.matrix if self.rows is None else self.rows)
 
     @property
     def width(self) -> int:
-        return self.space.matrix.shape[1] + (0 if self.added is None else self.added.shape[1])
+        return self.cache.matrix.shape[1] + (0 if self.added is None else self.added.shape[1])
 
     def own_added(self) -> np.ndarray | None:
         return None if self.added is None else block(self.added, self.rows, None).astype(np.float64)
 
     def matrix(self) -> np.ndarray:
-        matrix, added = block(self.space.matrix, self.rows, None), self.own_added()
+        matrix, added = block(self.cache.matrix, self.rows, None), self.own_added()
         return matrix if added is None else np.hstack([matrix, added])
 
     def variance(self) -> float:
-        """Of all cells in all rows of the space, so that samples of different rows agree on it."""
+        """Of all cells in all rows of the cache, so that sub-problems of different rows agree on it."""
         added = 0.0 if self.added is None else _moments(self.added.astype(np.float64))
-        count, total, squares = self.space.moments + added
+        count, total, squares = self.cache.moments + added
         return float(squares / count - (total / count) ** 2)
 
     def distances(self, columns: np.ndarray | None, columns_added: np.ndarray | None) -> np.ndarray:
         """Squared distances to the given reference rows, which have the given added columns."""
-        distances, added = block(self.space.distances(), self.rows, columns), self.own_added()
+        distances, added = block(self.cache.distances(), self.rows, columns), self.own_added()
         if added is None or columns_added is None:
             return distances
         update = squared_distances(added, columns_added)

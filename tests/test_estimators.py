@@ -8,7 +8,7 @@ from sklearn.model_selection import GridSearchCV, cross_validate
 from sklearn.pipeline import make_pipeline
 
 import lego_core as lego
-from lego_core.model import attribute_set
+from lego_core.estimators import attribute_set
 from lego_core.selection import SELECTORS
 from tests.planted import planted_table
 

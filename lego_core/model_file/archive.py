@@ -1,0 +1,169 @@
+"""Writing a model's file, and opening one once every check has passed."""
+
+import hashlib
+import io
+import json
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+from pydantic import BaseModel
+
+from lego_core.classifiers.base import MultiLabelMethod
+from lego_core.errors import DamagedError, LegoError
+from lego_core.mining.description import Description
+from lego_core.model_file import state, version_1
+from lego_core.model_file.model import Model
+from lego_core.storage.archives import Archive, check_limit, pack
+from lego_core.storage.records import Fields, Record
+
+MOST_BYTES = 4_000_000_000  # unpacked
+PROBE_TOLERANCE = 1e-6
+_RECORD, _CLASSIFIER, _CHECKSUM = "model.json", "classifier.json", "checksum.txt"
+
+
+class _About(BaseModel):
+    dataset: str
+    fingerprint: str
+    rows: int
+    method: str
+    learner: str
+    selector: str
+    cutoff: str
+    created: str
+    versions: str
+
+
+def _add_fingerprint_and_reading(fields: Fields) -> Fields:
+    fields["about"] |= {"fingerprint": "", "cutoff": "own"}
+    missing = fields.pop("missing")
+    return fields | {"reading": {"missing": missing} if missing else {}}
+
+
+class _ModelRecord(Record):
+    FORMAT = "model"
+    MIGRATIONS = (_add_fingerprint_and_reading,)
+
+    about: _About
+    attribute_set: Literal["O", "S", "L"]
+    attributes: dict[str, Literal["numeric", "date", "nominal"]]
+    categories: dict[str, list[Any]]
+    reading: dict[str, Any]
+    labels: list[str]
+    descriptions: list[Any]
+    probe: dict[str, list[Any]]
+    probe_scores: list[list[float]]
+
+
+def to_bytes(model: Model) -> bytes:
+    """Write a model as the content of its file.
+
+    Parameters
+    ----------
+    model : Model
+        From `fit_model`, or from a file.
+
+    Returns
+    -------
+    bytes
+        A zip archive, which has been opened again as a check.
+    """
+    classifier, arrays = state.flatten(model.classifier)
+    check_limit("This model takes", sum(array.nbytes for array in arrays.values()), MOST_BYTES)
+    record = _ModelRecord(
+        about=_About(**model.about),
+        attribute_set=model.attributes,
+        attributes=model.kinds,
+        categories=model.categories,
+        reading=model.reading,
+        labels=model.labels,
+        descriptions=[description.to_record() for description in model.descriptions],
+        probe=model.probe,
+        probe_scores=model.probe_scores().tolist(),
+    )
+    parts = {_RECORD: record.to_bytes(), _CLASSIFIER: json.dumps(classifier).encode()}
+    for kind, array in arrays.items():
+        np.save(buffer := io.BytesIO(), array, allow_pickle=False)
+        parts[f"{kind}.npy"] = buffer.getvalue()
+    content = pack([*parts.items(), (_CHECKSUM, checksum(sorted(parts.items())))], level=1)
+    from_bytes(content, "This model")  # better to learn now than when the training data is gone
+    return content
+
+
+def from_bytes(content: bytes, source: str = "This file") -> Model:
+    """The model, once its checksum, parts, indices and scores on the probe have been checked."""
+    damaged = DamagedError(
+        f"{source} is damaged, or is not a Multi-label LeGo model file. Save or download it again."
+    )
+    try:
+        archive = Archive(content, source, MOST_BYTES)
+        record = _ModelRecord.from_bytes(archive.read(_RECORD), source)
+        names = sorted(archive.sizes.keys() - {_CHECKSUM})
+        if archive.read(_CHECKSUM) != checksum((name, archive.read(name)) for name in names):
+            raise damaged
+        model = Model(
+            _classifier(archive),
+            [Description.from_record(fields) for fields in record.descriptions],
+            record.attribute_set,
+            dict(record.attributes),
+            record.categories,
+            record.reading,
+            record.about.model_dump(),
+            record.probe,
+        )
+    except Exception as error:  # JSON, NumPy and SciPy each fail in their own ways
+        if isinstance(error, LegoError) and not isinstance(error, DamagedError):
+            raise
+        raise damaged from error
+    try:
+        np.testing.assert_allclose(model.probe_scores(), record.probe_scores, rtol=0, atol=PROBE_TOLERANCE)
+    except Exception as error:
+        raise LegoError(
+            f"{source} no longer gives the scores that it gave when it was saved, with "
+            f"{model.about['versions']}. Open it with those versions, or fit the model again."
+        ) from error
+    return model
+
+
+def _classifier(archive: Archive) -> MultiLabelMethod:
+    if _CLASSIFIER in archive.sizes:
+        names = [name for name in archive.sizes if name.endswith(".npy")]
+        arrays = {
+            name.removesuffix(".npy"): np.load(io.BytesIO(archive.read(name)), allow_pickle=False)
+            for name in names
+        }
+        classifier = state.restore(json.loads(archive.read(_CLASSIFIER)), arrays)
+    else:
+        classifier = state.restore(version_1.classifier_state(archive), {})
+    if not isinstance(classifier, MultiLabelMethod):
+        raise ValueError("no classifier")
+    return classifier
+
+
+def read_model(path: Path | str) -> Model:
+    """Open a model file of this or an earlier release. No code from the file is run.
+
+    Parameters
+    ----------
+    path : path
+        A file from `lego fit`, from the app or from `to_bytes`.
+
+    Returns
+    -------
+    Model
+        Its `classify` takes a DataFrame with the training attributes.
+    """
+    path = Path(path)
+    if not path.is_file():
+        raise LegoError(f"There is no model file {path}. Check the path.")
+    check_limit(f"{path.name} takes", path.stat().st_size, MOST_BYTES)
+    return from_bytes(path.read_bytes(), path.name)
+
+
+def checksum(parts: Iterable[tuple[str, bytes]]) -> bytes:
+    """Of the (name, content) pairs, in order of name."""
+    digest = hashlib.sha256()
+    for name, content in parts:
+        digest.update(name.encode() + hashlib.sha256(content).digest())
+    return digest.hexdigest().encode()
