@@ -27,6 +27,10 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
+def file_size(size: int) -> str:
+    return f"{size / 1e6:,.1f} MB" if size >= 999_500 else f"{max(size / 1e3, 1):.0f} kB"
+
+
 def mid_sentence(title: str) -> str:
     return title[0].lower() + title[1:]
 

@@ -9,6 +9,7 @@ import pytest
 import lego_core as lego
 from lego_core.data.catalogue import benchmarks
 from tests.data.survey import assert_refused
+from tests.ui.test_view_state import opened, ran
 
 # Rows, attributes, labels, cardinality, label sets and test rows.
 PUBLISHED = {
@@ -77,3 +78,25 @@ def test_a_changed_download_is_discarded(mirror, tmp_path):
     (tmp_path / "flags/flags.arff").write_text("@relation other")
     assert_refused("flags", "flags.arff", "checksum")
     assert benchmarks.needs_download("flags")
+
+
+def test_a_download_that_breaks_off_leaves_nothing(mirror, monkeypatch, workspace):
+    monkeypatch.setattr(SimpleHTTPRequestHandler, "copyfile", lambda _, file, out: out.write(file.read(100)))
+    assert_refused("flags", "Flags could not be downloaded")
+    assert not [path for path in workspace.rglob("*") if path.is_file()]
+
+
+def test_every_benchmarks_files_pass_their_checksums(mirror, datasets, tmp_path):
+    for name in PUBLISHED.keys() - {"flags"}:
+        (tmp_path / name).symlink_to(datasets / name)
+    for name in PUBLISHED:
+        for path in benchmarks._paths(name):
+            assert benchmarks._fetch(path, name).read_bytes() == (datasets / path).read_bytes()
+        assert not benchmarks.needs_download(name)
+
+
+def test_the_data_page_downloads_only_when_asked(mirror, workspace):
+    app = opened("data", {"data": "flags"})
+    assert not (workspace / "benchmarks").exists()
+    next(button for button in app.button if button.label == "Download Flags").click()
+    assert ran(app).metric[0].value == "194"

@@ -77,7 +77,7 @@ def _offer_to_keep(dataset: Dataset) -> None:
             st.caption("\n".join(f"- {plain(name)}" for name in names))
     if runs:
         st.markdown(
-            f"Staying, with a copy of its rows: {counted(len(runs), 'run')}, which you can still export."
+            f"You keep {counted(len(runs), 'run')}. A run has its own copy of the rows, and can be exported."
         )
     if st.button("Export it first", icon=":material/archive:"):
         offer_analysis(

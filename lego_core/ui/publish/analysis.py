@@ -9,7 +9,7 @@ from lego_core.mining import store
 from lego_core.mining.notes import load_notes
 from lego_core.publishing import analysis_file, sources
 from lego_core.publishing.importing import import_analysis
-from lego_core.text.phrases import joined
+from lego_core.text.phrases import file_size, joined
 from lego_core.ui.shared import address, view
 from lego_core.ui.shared.datasets import current_dataset, require_dataset
 from lego_core.ui.shared.display import file_stem
@@ -22,11 +22,11 @@ def _choose_subject() -> Dataset | Run:
     dataset = current_dataset()
     runs = {reference: run for reference, run in catalogue.list_runs().items() if not run.is_example}
     if not runs:
-        return require_dataset()
+        return dataset or require_dataset()
     labels = {"": f"{dataset.name}, with its runs"} if dataset else {}
     labels |= {reference: f"{run_label(run)}, with its data" for reference, run in runs.items()}
     chosen = view.kept("data.export", st.selectbox, "Export", list(labels), 0, labels.__getitem__, width=560)
-    return runs[chosen] if chosen else require_dataset()
+    return runs[chosen] if chosen else dataset or require_dataset()
 
 
 def _choose_runs(dataset: Dataset) -> list[Run]:
@@ -98,7 +98,7 @@ def offer_analysis(name: str, datasets: list[Dataset], runs: list[Run]) -> None:
             type="primary",
             icon=":material/download:",
         )
-        st.caption(f"{plain(file)}, {len(content) / 1e6:.1f} MB. It opens on the Publish page, under Import.")
+        st.caption(f"{plain(file)}, {file_size(len(content))}. It opens on the Publish page, under Import.")
 
 
 def show_import() -> None:
@@ -119,7 +119,9 @@ def show_import() -> None:
                 done[upload.file_id] = import_analysis(upload, upload.name)
         imported = done[upload.file_id]
         st.success(imported.sentence, icon=":material/check_circle:")
-        if st.button("Open it", type="primary", icon=":material/arrow_forward:", icon_position="right"):
+        if st.button(
+            "Open the analysis", type="primary", icon=":material/arrow_forward:", icon_position="right"
+        ):
             address.go_to(
                 imported.page, **dict.fromkeys(("search", "rank", "rule", "run")) | imported.address
             )

@@ -14,6 +14,7 @@ from lego_core.mining.beam import Progress
 from lego_core.mining.settings import MiningSettings
 from lego_core.publishing import contents, sources
 from lego_core.publishing.report import to_bytes
+from lego_core.text.phrases import file_size
 from lego_core.ui.publish import links
 from lego_core.ui.shared import address, jobs, view
 from lego_core.ui.shared.datasets import current_dataset, require_dataset
@@ -150,5 +151,5 @@ def _offer(content: bytes, name: str) -> None:
             type="primary",
             icon=":material/download:",
         )
-        st.caption(f"{plain(name)}, {len(content) / 1e6:.1f} MB. For a PDF, open it and print.")
+        st.caption(f"{plain(name)}, {file_size(len(content))}. For a PDF, open it and print.")
     st.iframe(content.decode(), height=900, alt="The report")
