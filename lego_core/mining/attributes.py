@@ -6,11 +6,8 @@ import pandas as pd
 from lego_core.data.frames import as_numbers, kind_of, nominal_codes
 from lego_core.mining import kernels
 from lego_core.mining.description import OPERATORS, Condition, Description
+from lego_core.mining.kernels import UNUSED
 from lego_core.mining.thresholds import separate
-
-# In an array of rules, shape (rules, depth, 4), a condition is ATTRIBUTE, OPERATOR, LOW and HIGH.
-# Its unused places come last, and hold UNUSED throughout.
-UNUSED = np.iinfo(np.int32).max
 
 
 class RankedAttributes:
@@ -20,25 +17,40 @@ class RankedAttributes:
         self.sizes = np.empty(X.shape[1], np.int64)  # the number of codes
         self._values: list[np.ndarray] = []  # of the numeric attributes, by code
         self._categories: dict[int, list[str]] = {}
-        kinds = []
+        kinds, lists, modes, lengths = [], [], [], []
         for a, (_, column) in enumerate(X.items()):
             kinds.append(kind_of(column))
             if kinds[-1] == "nominal":
                 self.codes[a], self._categories[a] = nominal_codes(column)
                 self.sizes[a] = len(self._categories[a]) + 1
                 self._values.append(np.zeros(self.sizes[a]))
+                order = np.argsort(self.codes[a])
             else:
                 values, levels = np.array(as_numbers(column)), np.empty(len(X) + 1)
-                self.sizes[a] = kernels.rank(values, np.argsort(values), self.codes[a], levels)
+                order = np.argsort(values)
+                self.sizes[a] = kernels.rank(values, order, self.codes[a], levels)
+                order = np.roll(order, np.isnan(values).sum())
                 self._values.append(levels[: self.sizes[a]].copy())
+            counts = np.bincount(self.codes[a], minlength=2)
+            modes.append(mode := 1 + counts[1:].argmax())
+            gap = counts[:mode].sum()
+            lists.append(np.concatenate([order[:gap], order[gap + counts[mode] :]], dtype=np.int32))
+            lengths.append((0, counts[0], gap, len(lists[-1])))
         self.nominal, self._is_date = np.array(kinds) == "nominal", np.array(kinds) == "date"
+        # Each list has three parts: the missing values, those below the mode, and those above it.
+        parts = np.array(lengths)
+        parts[1:] += np.cumsum(parts[:-1, 3:], axis=0)
+        self.row_keys = np.random.default_rng(0).integers(
+            -(2**63), 2**63, len(X)
+        )  # their sums tell covers apart
+        self.listed = np.concatenate(lists)
+        self.arrays = (self.codes, self.sizes, self.nominal, np.array(modes), self.listed, parts)
 
-    def canonical_order(self, set_of_row: np.ndarray) -> np.ndarray:
-        """An order that the rows' contents fix, so that a shuffle does not depend on the file's."""
+    def row_hashes(self) -> np.ndarray:
         hashes = np.zeros(self.codes.shape[1], np.int64)
         for codes in self.codes:
             hashes = hashes * 6364136223846793005 + codes
-        return np.lexsort([set_of_row, hashes])
+        return hashes
 
     def covers(self, rule: np.ndarray) -> np.ndarray:
         mask = np.ones(self.codes.shape[1], dtype=bool)

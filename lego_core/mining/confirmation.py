@@ -1,20 +1,18 @@
-"""Confirmation: mine on one part of the rows, and rescore the best findings on the other."""
+"""Confirmation: mine on one part of the rows, and test the best findings on the other."""
 
-from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from lego_core.data.frames import as_tables
 from lego_core.errors import LegoError
 from lego_core.mining import noise
-from lego_core.mining.attributes import RankedAttributes
 from lego_core.mining.beam import Progress
-from lego_core.mining.quality import assess
-from lego_core.mining.search import mine
+from lego_core.mining.changes import largest_changes, z_scores
+from lego_core.mining.refinements import Refinements
+from lego_core.mining.search import search
 from lego_core.mining.settings import MiningSettings
-from lego_core.networks.learning import NetworkLearner, spanned_labels
+from lego_core.mining.study import Study
 
 TOP = 10
 _DRAWS = 999  # enough for p ≤ 0.05 after multiplying by TOP
@@ -22,40 +20,74 @@ _DRAWS = 999  # enough for p ≤ 0.05 after multiplying by TOP
 
 def confirm(
     X: Any,
-    Y: Any,
+    Y: Any = None,
     *,
     held_out: float = 0.5,
+    groups: Any = None,
+    adjust_only: Any = None,
     random_state: int = 0,
     progress: Progress | None = None,
     **settings: Any,
 ) -> pd.DataFrame:
-    """The ten best distinct findings on the mining part, with their quality on the held-out part.
+    """Mine one random part of the rows, and test the ten best findings on the other.
 
-    `p_value` compares that quality with random sets of as many held-out rows, Bonferroni-corrected for the
-    number of findings. No search has seen those rows, so no other correction is due.
+    Parameters
+    ----------
+    X, Y, groups, adjust_only, progress
+        As for `mine`. A group's rows stay on one side.
+    held_out : float, default 0.5
+        The share of the rows, or of the groups, that the search does not see.
+    random_state : int, default 0
+        Seeds the split and the test.
+    **settings
+        The parameters of `MiningSettings`.
+
+    Returns
+    -------
+    DataFrame
+        A row for each finding: `description`, then `what_changed` and the `verdict` on the held-out rows,
+        `rows` and `quality` on each part, `p_value` and `p_value_crude`. These come from the noise test
+        without a search, since none has seen those rows, with Bonferroni's correction for the findings.
+
+    Examples
+    --------
+    >>> import lego_core as lego
+    >>> lego.confirm(lego.load("cafe")).loc[0, "verdict"]
+    'Stands out'
     """
-    X, Y = as_tables(X, Y)
-    chosen = MiningSettings(**settings)
-    held = round(held_out * len(X))
-    if not 2 <= held <= len(X) - 2:
-        raise LegoError("Both the mining part and the held-out part need at least two rows.")
-    labels = spanned_labels(Y, chosen.labels)
-    random = np.random.default_rng(random_state)
-    order = random.permutation(RankedAttributes(X).canonical_order(NetworkLearner(Y, labels).set_of_row))
-    test, train = order[:held], order[held:]
+    study = Study.of(X, Y, MiningSettings.from_keywords(settings), groups, adjust_only)
+    count = study.group_of_row.max() + 1
+    if not 2 <= (held := round(held_out * count)) <= count - 2:
+        unit = "rows" if study.groups is None else "groups"
+        raise LegoError(f"Both the mining part and the held-out part need at least two {unit}.")
+    split, *seeds = np.random.SeedSequence(random_state).spawn(1 + _DRAWS)
+    is_held = np.random.default_rng(split).permutation(count)[study.group_of_row] < held
+    found = search(study.take(~is_held), progress=progress and (lambda share: progress(share / 2)))
+    top, unseen = found.findings[:TOP], study.take(is_held)
 
-    searching = progress and (lambda share: progress(share / 2))
-    found = mine(X.iloc[train], Y.iloc[train], progress=searching, **{**asdict(chosen), "labels": labels})
-    top = found.findings[:TOP]
-    learner = NetworkLearner(Y.iloc[test], labels, chosen.optimal)
-    rescored = []
-    for done, mask in enumerate(found.covers(X.iloc[test], top).T):
-        rows, counts = int(mask.sum()), [learner.count(mask)]
-        counts += list(random.multivariate_hypergeometric(learner.counts, rows, _DRAWS))
-        quality, _ = assess(learner, chosen.quality, np.array(counts, np.int32))
-        p_value = noise.p_values(quality[:1], quality[1:])[0] * len(top)
-        rescored.append((rows, quality[0] if rows else np.nan, min(p_value, 1.0)))
-        if progress:
-            progress((1 + (done + 1) / len(top)) / 2)
-    table = found.to_frame().iloc[top][["description", "rows", "quality"]].reset_index(drop=True)
-    return table.join(pd.DataFrame(rescored, columns=["held_out_rows", "held_out_quality", "p_value"]))
+    masks = found.covers(unseen.X, top).T
+    lengths = np.array([len(found.descriptions[i].conditions) for i in top], int)
+    subgroups, tests = Refinements.from_masks(masks, lengths), []
+    for evidence in unseen.evidence():
+        observed, beaten = evidence.quality(subgroups), np.ones(len(top))
+        for done, seed in enumerate(seeds):
+            beaten += evidence.with_signs(noise.random_signs(unseen, seed)).quality(subgroups) >= observed
+            if progress:
+                progress((1 + (len(tests) + done / _DRAWS) / len(unseen.evidence())) / 2)
+        tests.append(np.minimum(beaten / (_DRAWS + 1) * len(top), 1))
+
+    rows, quality = masks.sum(axis=1), study.settings.measure.scorer(unseen)(subgroups)[0]
+    verdicts = list(map(noise.verdict_of, tests[0], tests[-1]))
+    return pd.DataFrame(
+        {
+            "description": pd.array([str(found.descriptions[i]) for i in top], dtype="str"),
+            "what_changed": largest_changes(unseen, z_scores(unseen, [subgroups], verdicts), verdicts),
+            "verdict": [verdict.value for verdict in verdicts],
+            "rows": found.rows[top],
+            "quality": found.quality[top],
+            "held_out_rows": rows,
+            "held_out_quality": np.where(rows > 0, quality, np.nan),
+            "p_value": tests[0],
+            "p_value_crude": tests[-1],
+        }
+    )

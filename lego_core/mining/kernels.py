@@ -1,4 +1,8 @@
-"""Compiled passes over the rows: which refinements a subgroup has, and the label sets that each covers."""
+"""Compiled passes over the rows: which refinements a subgroup has, and the label sets that each covers.
+
+Each attribute lists its rows by value, leaving out those with its commonest value, the mode. A pass over
+a sparse attribute therefore costs only as much as its other values, and the mode's share is what is left.
+"""
 
 import numpy as np
 
@@ -6,9 +10,14 @@ from lego_core.networks.instructions import count_bits
 from lego_core.networks.kernels import Array, kernel
 
 AT_MOST, ABOVE, EQUAL, UNEQUAL, MISSING = range(5)
-# The columns of a candidate. START and STOP bound a run of the sorted rows: the candidate is that run or,
-# for ABOVE and UNEQUAL, the other rows from KNOWN on. LOW and HIGH are the codes on both sides of STOP.
-ATTRIBUTE, OPERATOR, LOW, HIGH, ROWS, COVER, START, STOP, KNOWN = range(9)
+# In an array of rules, shape (rules, depth, 4), a condition is an attribute, an operator, and the codes on
+# both sides of its cut. A rule's unused places come last, and hold UNUSED throughout.
+UNUSED = np.iinfo(np.int32).max
+# The columns of a candidate. Its attribute's listed rows run from BEGIN to END, the missing values up to
+# KNOWN. The candidate is the run from START to STOP, with the mode's rows if WITH_MODE or, if OPPOSITE,
+# the other known rows.
+ROWS, COVER, CONDITIONS, BEGIN, KNOWN, END, START, STOP, WITH_MODE, OPPOSITE = range(10)
+COLUMNS = 10
 
 
 @kernel
@@ -24,106 +33,151 @@ def rank(values: Array, order: Array, codes: Array, levels: Array) -> int:
 
 
 @kernel
+def _extend(rule: Array, condition: tuple[int, int, int, int], extended: Array) -> int:
+    """Write the rule with the condition added, less what that implies, in column order. Return its length."""
+    attribute, operator, low, _ = condition
+    length = place = 0
+    for c in range(len(rule)):
+        implied = operator == EQUAL or (operator <= ABOVE and rule[c, 1] == operator)
+        if rule[c, 0] != UNUSED and not (rule[c, 0] == attribute and implied):
+            later = (rule[c, 0], rule[c, 1], rule[c, 2]) > (attribute, operator, low)
+            for field in range(4):
+                extended[length + later, field] = rule[c, field]
+            place += not later
+            length += 1
+    for field in range(4):
+        extended[place, field] = condition[field]
+        for c in range(length + 1, len(rule)):
+            extended[c, field] = UNUSED
+    return length + 1
+
+
+@kernel
 def refine(
-    codes: Array,
-    sizes: Array,
-    nominal: Array,
+    table: tuple[Array, Array, Array, Array, Array, Array],
     attributes: tuple[int, int],
-    rows: Array,
+    rule: Array,
+    member: Array,
     row_keys: Array,
     bins: int,
     bounds: tuple[int, int],
-) -> tuple[Array, Array]:
-    """Every condition on these attributes that leaves a number of `rows` within `bounds`.
+) -> tuple[Array, Array, Array]:
+    """Every condition on these attributes that leaves a number of the rule's rows within `bounds`.
 
-    Returns the candidates, and the rows as sorted by each attribute in turn. COVER is the sum of the
-    rows' random keys, which is equal for descriptions that cover the same rows.
+    Returns the candidates, their rules, and each attribute's listed rows among the `member`s in turn. COVER
+    is the sum of the rows' random keys, which is equal for descriptions that cover the same rows.
     """
+    codes, sizes, nominal, modes, listed, parts = table
     first, last = attributes
-    n, capacity, most_codes = len(rows), 0, 0
+    n = whole_key = capacity = most_runs = 0
+    for row in range(len(member)):
+        n += member[row]
+        whole_key += member[row] * row_keys[row]
     for a in range(first, last):
-        capacity += 2 * (min(sizes[a], n) if nominal[a] else bins) + 1
-        most_codes = max(most_codes, sizes[a])
-    found, ordered = np.empty((capacity, 9), np.int64), np.empty((last - first) * n, np.int32)
-    ends, keys = np.empty(most_codes, np.int32), np.empty(n + 1, np.int64)
-    runs = np.empty((max(bins, most_codes) + 1, 3), np.int64)
-    count = keys[0] = 0
+        most = min(sizes[a], n if nominal[a] else bins) + 1
+        capacity, most_runs = capacity + 2 * most, max(most_runs, most)
+    found, rules = np.empty((capacity, COLUMNS), np.int64), np.empty((capacity, len(rule), 4), np.int32)
+    ordered = np.empty(parts[last - 1, 3] - parts[first, 0] + 1, np.int32)
+    keys, runs, ends = np.empty(n + 1, np.int64), np.empty((most_runs, 3), np.int64), np.empty(3, np.int64)
+    count = begin = keys[0] = 0
+
+    # Places count all n rows by value, as though the mode's stood in the `gap` that the list leaves.
+    def code_at(place: int, column: tuple[int, int, int, int]) -> int:
+        a, begin, gap, modal = column
+        if gap <= place < gap + modal:
+            return modes[a]
+        return codes[a, ordered[begin + (place if place < gap else place - modal)]]
 
     for a in range(first, last):
-        # A counting sort, after which `ends[code]` is where that code's run stops.
-        column, offset = codes[a], (a - first) * n
-        ends[: sizes[a]] = 0
-        for row in rows:
-            ends[np.uint32(column[np.uint64(row)])] += 1
-        position = 0
-        for code in range(sizes[a]):
-            ends[code], position = position, position + ends[code]
-        for row in rows:
-            own = np.uint32(column[np.uint64(row)])
-            ordered[np.uint64(offset + ends[own])] = row
-            ends[own] += 1
-        for i in range(n):
-            keys[i + 1] = keys[i] + row_keys[np.uint32(ordered[np.uint64(offset + i)])]
+        end = begin
+        for part in range(3):
+            for i in range(parts[a, part], parts[a, part + 1]):
+                row = listed[np.uint64(i)]
+                ordered[np.uint64(end)] = row
+                end += member[np.uint32(row)]
+            ends[part] = end - begin
+        known, gap, modal = ends[0], ends[1], n - ends[2]
+        column = a, begin, gap, modal
+        for i in range(ends[2]):
+            keys[np.uint64(i + 1)] = keys[np.uint64(i)] + row_keys[np.uint32(ordered[np.uint64(begin + i)])]
 
-        known, run_count = ends[0], 1
         runs[0, 0], runs[0, 1], runs[0, 2] = MISSING, 0, known
-        if nominal[a]:
-            for code in range(1, sizes[a]):
-                if ends[code] > ends[code - 1]:
-                    runs[run_count, 0], runs[run_count, 1], runs[run_count, 2] = (
-                        EQUAL,
-                        ends[code - 1],
-                        ends[code],
-                    )
-                    run_count += 1
-        elif known < n:
-            for cut in range(1, bins):
-                code = column[ordered[offset + known + (cut * (n - known) - 1) // bins]]
+        run_count, cut, stop = 1, 0, known
+        while stop < n and (nominal[a] or cut < bins - 1):
+            cut += 1
+            place = stop if nominal[a] else known + (cut * (n - known) - 1) // bins
+            if place >= stop:
                 # A cut goes after the ties at its place, or before them if they are the largest value.
-                stop = ends[code] if ends[code] < n else ends[code - 1]
-                if stop > runs[run_count - 1, 2]:
-                    runs[run_count, 0], runs[run_count, 1], runs[run_count, 2] = AT_MOST, known, stop
+                start, code = stop, code_at(place, column)
+                if not nominal[a] and code == code_at(n - 1, column):
+                    stop, place, code = n, start - 1, code - 1
+                bound = gap + modal if code == modes[a] else place + 1
+                high = n if bound < n and code_at(bound, column) <= code else bound
+                while bound < high:
+                    middle = (bound + high) // 2
+                    bound, high = (middle + 1, high) if code_at(middle, column) <= code else (bound, middle)
+                stop = max(stop, bound)
+                if bound > start:
+                    runs[run_count, 0] = EQUAL if nominal[a] else AT_MOST
+                    runs[run_count, 1], runs[run_count, 2] = start if nominal[a] else known, bound
                     run_count += 1
 
+        before = count
         for r in range(run_count):
             operator, start, stop = runs[r, 0], runs[r, 1], runs[r, 2]
-            size, cover = stop - start, keys[stop] - keys[start]
-            has_opposite = operator == AT_MOST or (operator == EQUAL and sizes[a] > 3)
-            for _ in range(1 + has_opposite):
+            low, high = start - modal * (start > gap), stop - modal * (stop > gap)
+            size, with_mode = stop - start, start <= gap < stop
+            cover = keys[high] - keys[low] + with_mode * (whole_key - keys[n - modal])
+            for opposite in range(1 + (operator == AT_MOST or (operator == EQUAL and sizes[a] > 3))):
                 if bounds[0] <= size <= bounds[1] and size < n:
+                    condition = (
+                        a,
+                        operator + opposite,
+                        code_at(stop - 1, column),
+                        code_at(min(stop, n - 1), column),
+                    )
                     new = found[count]
-                    new[ATTRIBUTE], new[OPERATOR], new[ROWS], new[COVER] = a, operator, size, cover
-                    new[START], new[STOP], new[KNOWN] = offset + start, offset + stop, offset + known
-                    new[LOW] = column[ordered[offset + stop - 1]]
-                    new[HIGH] = column[ordered[offset + min(stop, n - 1)]]
+                    new[ROWS], new[COVER] = size, cover
+                    new[CONDITIONS] = _extend(rule, condition, rules[count])
+                    new[BEGIN], new[KNOWN], new[END] = begin, begin + known, end
+                    new[START], new[STOP] = begin + low, begin + high
+                    new[WITH_MODE], new[OPPOSITE] = with_mode, opposite
                     count += 1
-                operator, size, cover = operator + 1, n - known - size, keys[n] - keys[known] - cover
-    return found[:count], ordered
+                size, cover = n - known - size, whole_key - keys[known] - cover
+        if count > before:
+            begin = end
+    return found[:count], rules[:count], ordered
 
 
 @kernel
 def count_sets(candidates: Array, ordered: Array, set_of_row: Array, parent_counts: Array) -> Array:
     """The count of each label set in each candidate. Thresholds of one attribute share a single pass."""
-    sets, n = len(parent_counts), parent_counts.sum()
+    sets = len(parent_counts)
     counts = np.empty((len(candidates), sets), np.int32)
-    in_run, in_known = np.empty(sets, np.int32), np.empty(sets, np.int32)
-    attribute = start = stop = -1
+    in_run, in_known, in_mode = np.empty(sets, np.int32), np.empty(sets, np.int32), np.empty(sets, np.int32)
+
+    def add(tally: Array, start: int, stop: int, step: int) -> None:
+        for i in range(start, stop):
+            tally[np.uint64(set_of_row[np.uint32(ordered[np.uint64(i)])])] += step
+
+    end = start = stop = -1
     for c in range(len(candidates)):
-        if candidates[c, ATTRIBUTE] != attribute:
-            attribute, start = candidates[c, ATTRIBUTE], -1
+        if candidates[c, END] != end:
+            end, start = candidates[c, END], -1
             for u in range(sets):
                 in_known[u] = parent_counts[u]
-            for i in range(candidates[c, START] // n * n, candidates[c, KNOWN]):
-                in_known[set_of_row[ordered[i]]] -= 1
+            add(in_known, candidates[c, BEGIN], candidates[c, KNOWN], -1)
+            for u in range(sets):
+                in_mode[u] = in_known[u]
+            add(in_mode, candidates[c, KNOWN], end, -1)
         if candidates[c, START] != start:
             start = stop = candidates[c, START]
             in_run[:] = 0
-        for i in range(stop, candidates[c, STOP]):
-            in_run[np.uint64(set_of_row[np.uint32(ordered[np.uint64(i)])])] += 1
-        stop = candidates[c, STOP]
-        opposite = candidates[c, OPERATOR] == ABOVE or candidates[c, OPERATOR] == UNEQUAL
+        add(in_run, stop, candidates[c, STOP], 1)
+        stop, with_mode, opposite = candidates[c, STOP], candidates[c, WITH_MODE], candidates[c, OPPOSITE]
         for u in range(sets):
-            counts[c, u] = in_known[u] - in_run[u] if opposite else in_run[u]
+            inside = in_run[u] + with_mode * in_mode[u]
+            counts[c, u] = in_known[u] - inside if opposite else inside
     return counts
 
 

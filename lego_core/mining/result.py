@@ -1,75 +1,112 @@
 """What a search found."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from lego_core.arrays.bits import pack_rows
 from lego_core.errors import LegoError
-from lego_core.mining import noise, overlap
+from lego_core.mining import overlap
+from lego_core.mining.changes import largest_changes, overview_of_pairs, z_scores
 from lego_core.mining.description import Description, covers
-from lego_core.mining.quality import assess
+from lego_core.mining.noise import NoiseTest, Verdict, p_values, verdict_of
+from lego_core.mining.refinements import Refinements
 from lego_core.mining.settings import MiningSettings
+from lego_core.mining.study import Study
+from lego_core.mining.subgroup import Subgroup
 from lego_core.networks.learning import NetworkLearner
 from lego_core.networks.network import Network
 
-_COVER_CELLS = 50_000_000  # how many booleans are unpacked at a time
-
-
-@dataclass(frozen=True, eq=False)
-class Subgroup:
-    description: Description
-    quality: float
-    edits: int  # the label pairs on which its network differs from the global one
-    p_value: float | None  # None without a noise test, and for a description that no search found
-    mask: np.ndarray = field(repr=False)  # of the mined rows
-    learner: NetworkLearner = field(repr=False)
-
-    @property
-    def rows(self) -> int:
-        return int(self.mask.sum())
-
-    @property
-    def coverage(self) -> float:
-        return self.rows / len(self.mask)
-
-    @property
-    def distance(self) -> float:
-        return self.edits / self.learner.pairs
-
-    @cached_property
-    def network(self) -> Network:
-        return self.learner.network(self.mask)
+_COVER_CELLS = 10_000_000  # how many booleans are unpacked at a time
+_CLOSELY_READ = 300  # the best findings, which are checked for echoes and make up the overview of pairs
+_REMEMBERED = 32
+Indices = Sequence[int] | np.ndarray
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class MiningResult:
-    """A sequence of subgroups, best first. The arrays have one entry for each."""
+    """A sequence of `Subgroup`, best first.
 
-    X: pd.DataFrame
-    learner: NetworkLearner
-    settings: MiningSettings
+    Attributes
+    ----------
+    descriptions : list of Description
+    quality, rows : ndarray
+        One entry for each description.
+    p_values, p_values_crude : ndarray or None
+        From the noise test, with and without adjusting for the attributes.
+    verdicts : list of Verdict
+    findings : ndarray
+        The indices of the descriptions that do not repeat a better one.
+    leaders : ndarray
+        For each description, the index of the finding that it repeats, or its own.
+    global_network : Network
+    settings : MiningSettings
+    evaluated : int
+        The candidates that the search scored.
+
+    Examples
+    --------
+    >>> import lego_core as lego
+    >>> result = lego.mine(lego.load("tidepools"))
+    >>> print(result[0].description)
+    wave exposure = sheltered and depth (cm) ≤ 50
+    >>> table = result.to_frame().iloc[result.findings]
+    """
+
+    study: Study
     evaluated: int
     describe: Callable[[], list[Description]]  # deferred: making the objects costs as much as a small search
     quality: np.ndarray
     rows: np.ndarray
-    edits: np.ndarray
-    shuffled_bests: np.ndarray | None = None  # of the noise test
+    edits: np.ndarray | None  # if the measure counts them
+    noise: NoiseTest | None = None
+    shuffled_bests: np.ndarray | None = None  # of a stored test on shuffled labels, which earns no verdict
 
-    @cached_property
-    def descriptions(self) -> list[Description]:
-        return self.describe()
+    @classmethod
+    def empty(cls, study: Study) -> "MiningResult":
+        """No search, but ready to `evaluate` a description."""
+        return cls(study, 0, list, np.zeros(0), np.zeros(0, np.int64), None)
+
+    @property
+    def X(self) -> pd.DataFrame:
+        return self.study.X
+
+    @property
+    def settings(self) -> MiningSettings:
+        return self.study.settings
+
+    @property
+    def learner(self) -> NetworkLearner:
+        return self.study.learner
 
     @property
     def global_network(self) -> Network:
         return self.learner.global_network
 
     @cached_property
+    def descriptions(self) -> list[Description]:
+        return self.describe()
+
+    def with_noise(self, noise: NoiseTest) -> "MiningResult":
+        return replace(self, describe=self.descriptions.copy, noise=noise)
+
+    @cached_property
     def p_values(self) -> np.ndarray | None:
-        return None if self.shuffled_bests is None else noise.p_values(self.quality, self.shuffled_bests)
+        return None if self.noise is None else self.noise.adjusted.p_values
+
+    @cached_property
+    def p_values_crude(self) -> np.ndarray | None:
+        return None if self.noise is None else self.noise.crude.p_values
+
+    @cached_property
+    def verdicts(self) -> list[Verdict]:
+        if self.p_values is None or self.p_values_crude is None:
+            return [Verdict.UNTESTED] * len(self)
+        return list(map(verdict_of, self.p_values.tolist(), self.p_values_crude.tolist()))
 
     def __len__(self) -> int:
         return len(self.quality)
@@ -81,10 +118,21 @@ class MiningResult:
         """A subgroup, or a list of them for a slice."""
         if isinstance(index, slice):
             return [self[i] for i in range(len(self))[index]]
-        description = self.descriptions[index]
-        p_value = None if self.p_values is None else float(self.p_values[index])
-        quality, edits = float(self.quality[index]), int(self.edits[index])
-        return Subgroup(description, quality, edits, p_value, description.covers(self.X), self.learner)
+        return self._subgroup(range(len(self))[index])
+
+    @cached_property
+    def _subgroup(self) -> Callable[[int], Subgroup]:
+        """The last few are remembered, with their links and networks."""
+
+        def make(i: int) -> Subgroup:
+            p_value, crude = (None if p is None else float(p[i]) for p in tests)
+            return Subgroup(
+                descriptions[i], float(quality[i]), p_value, crude, descriptions[i].covers(study.X), study
+            )
+
+        descriptions, quality, study = self.descriptions, self.quality, self.study
+        tests = self.p_values, self.p_values_crude
+        return lru_cache(_REMEMBERED)(make)
 
     def __repr__(self) -> str:
         return f"<MiningResult: {len(self):,} descriptions by {self.settings.quality}>"
@@ -98,37 +146,84 @@ class MiningResult:
         mask = description.covers(self.X)
         if not mask.any():
             raise LegoError("No row meets all of these conditions.")
-        quality, edits = assess(self.learner, self.settings.quality, self.learner.count(mask)[None])
-        return Subgroup(description, float(quality[0]), int(edits[0]), None, mask, self.learner)
+        unscored = Subgroup(description, np.nan, None, None, mask, self.study)
+        quality, _ = self.settings.measure.scorer(self.study)(unscored.as_refinements())
+        return replace(unscored, quality=float(quality[0]))
 
-    def _packed_covers(self, indices: Sequence[int] | np.ndarray) -> np.ndarray:
+    def _batches(self, indices: Indices) -> Iterator[tuple[Indices, np.ndarray]]:
+        """Some of the indices at a time, and their masks, shape (descriptions, rows)."""
         step = _COVER_CELLS // len(self.X) + 1
-        starts = range(0, max(len(indices), 1), step)
-        return np.concatenate([overlap.pack(self.covers(self.X, indices[i : i + step])) for i in starts])
+        for first in range(0, max(len(indices), 1), step):
+            some = indices[first : first + step]
+            yield some, self.covers(self.X, some).T
 
-    def overlaps(self, indices: Sequence[int] | np.ndarray) -> np.ndarray:
+    def refinements(self, indices: Indices) -> Iterator[Refinements]:
+        for some, masks in self._batches(indices):
+            lengths = [len(self.descriptions[i].conditions) for i in some]
+            yield Refinements.from_masks(masks, np.array(lengths, np.int64))
+
+    def _packed_covers(self, indices: Indices) -> np.ndarray:
+        return np.concatenate([pack_rows(masks) for _, masks in self._batches(indices)])
+
+    def overlaps(self, indices: Indices) -> np.ndarray:
         """The Jaccard overlap of the rows of each two of these descriptions."""
         return overlap.jaccard(self._packed_covers(indices))
 
     @cached_property
     def leaders(self) -> np.ndarray:
-        """For each description, the index of the better near-duplicate that it folds under, or its own."""
-        return overlap.fold(self._packed_covers(range(len(self))))
+        bits = self._packed_covers(range(len(self)))
+        leaders = overlap.group_near_duplicates(bits)
+        if self.settings.measure.symmetric and len(self):
+            best, models = np.unique(leaders)[:_CLOSELY_READ], self.study.evidence()
+            z = np.vstack([np.hstack([model.z(some) for model in models]) for some in self.refinements(best)])
+            moved = np.arange(len(self))
+            moved[best] = best[overlap.group_echoes(bits[best], len(self.X), z, models[0].threshold)]
+            leaders = moved[leaders]
+        return leaders
 
     @property
     def findings(self) -> np.ndarray:
-        """The indices of the descriptions that are no near-duplicate of a better one."""
         return np.flatnonzero(self.leaders == np.arange(len(self)))
 
-    def to_frame(self) -> pd.DataFrame:
-        table = pd.DataFrame(
-            {
-                "rank": np.arange(1, len(self) + 1),
-                "description": pd.array(list(map(str, self.descriptions)), dtype="str"),
-                "quality": self.quality,
-                "rows": self.rows,
-                "coverage": self.rows / len(self.X),
-                "distance": self.edits / self.learner.pairs,
-            }
+    def _z_and_verdicts(self, indices: Indices) -> tuple[np.ndarray, list[Verdict]]:
+        verdicts = [self.verdicts[i] for i in indices]
+        return z_scores(self.study, self.refinements(indices), verdicts), verdicts
+
+    def changes(self, indices: Indices) -> list[str]:
+        """For each of these descriptions, the link that differs most, in a few words."""
+        return largest_changes(self.study, *self._z_and_verdicts(indices))
+
+    def pair_overview(self) -> pd.DataFrame:
+        """Which links change anywhere: a row for each testable pair, the clearest change first.
+
+        `rank` names the finding in which the pair differs most clearly, with its `z` there (positive where
+        the labels go together more). `verdict` is that finding's, if the pair's own difference counts.
+        """
+        findings = self.findings[:_CLOSELY_READ]
+        return overview_of_pairs(self.study, *self._z_and_verdicts(findings), findings + 1)
+
+    def to_frame(self, indices: Indices | None = None) -> pd.DataFrame:
+        """A row for each description, or for these: what changed, the verdict, and the figures."""
+        chosen = np.arange(len(self)) if indices is None else np.array(indices, int)
+        texts = {
+            "description": [str(self.descriptions[i]) for i in chosen],
+            "what_changed": self.changes(chosen),
+            "verdict": [self.verdicts[i].value for i in chosen],
+        }
+        figures = {
+            "quality": self.quality,
+            "rows": self.rows,
+            "coverage": self.rows / len(self.X),
+            "distance": None if self.edits is None else self.edits / self.learner.pairs,
+            "p_value": self.p_values,
+            "p_value_crude": self.p_values_crude,
+            "p_value_shuffled": None
+            if self.shuffled_bests is None
+            else p_values(self.quality, self.shuffled_bests),
+        }
+        return pd.DataFrame(
+            {"rank": chosen + 1}
+            | {name: pd.array(values, dtype="str") for name, values in texts.items()}
+            | {name: values[chosen] for name, values in figures.items() if values is not None},
+            index=chosen,
         )
-        return table if self.p_values is None else table.assign(p_value=self.p_values)

@@ -1,77 +1,171 @@
 """The way in: mine a table, and test the result against noise."""
 
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import fields, replace
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
-import pandas as pd
+import numpy as np
 from joblib import effective_n_jobs
 
-from lego_core.data.frames import as_tables
-from lego_core.errors import LegoError
 from lego_core.mining import noise
-from lego_core.mining.attributes import RankedAttributes
-from lego_core.mining.beam import BeamSearch, Level, Progress, join
+from lego_core.mining.beam import BeamSearch, Progress, join
+from lego_core.mining.qualities import QUALITIES
 from lego_core.mining.result import MiningResult
 from lego_core.mining.settings import MiningSettings
-from lego_core.networks.learning import NetworkLearner
+from lego_core.mining.study import Study
+
+_SEARCH_IN_DRAWS = 15  # about how many draws take as long as the search, with its background model
+_DEFAULT = MiningSettings()
 
 
-def prepare(X: pd.DataFrame, learner: NetworkLearner, settings: MiningSettings) -> BeamSearch:
-    _ = learner.global_fit  # learned here, before several threads ask for it
-    return BeamSearch(RankedAttributes(X), learner, settings, learner.set_of_row)
+@contextmanager
+def _threads(n_jobs: int, heartbeat: Callable[[], None]) -> Iterator[Callable[..., Iterable[Any]]]:
+    """A `map` on that many threads. `heartbeat` comes before each task, so that the work can be stopped."""
+    threads = effective_n_jobs(n_jobs)
+
+    def run(work: Callable[[Any], Any], tasks: Iterable[Any]) -> Iterable[Any]:
+        def task(argument: Any) -> Any:
+            heartbeat()
+            return work(argument)
+
+        return (pool.map if threads > 1 else map)(task, tasks)
+
+    with ThreadPoolExecutor(threads) as pool:
+        yield run
+
+
+def _stretch(progress: Progress | None, start: float, end: float) -> Progress:
+    return lambda share: progress(start + share * (end - start)) if progress else None
+
+
+def prepare(study: Study, run: Callable[..., Iterable[Any]] = map) -> BeamSearch:
+    measure = study.settings.measure
+    return BeamSearch(study.attributes, study.settings, measure.scorer(study, run), measure.symmetric)
 
 
 def mine(
     X: Any,
-    Y: Any,
+    Y: Any = None,
     *,
-    permutations: int = 0,
+    quality: str = _DEFAULT.quality,
+    adjust: str | Sequence[str] = _DEFAULT.adjust,
+    pairs: Sequence[tuple[str, str]] | None = None,
+    groups: Any = None,
+    adjust_only: Any = None,
+    permutations: int | None = None,
+    width: int = _DEFAULT.width,
+    depth: int = _DEFAULT.depth,
+    min_coverage: float = _DEFAULT.min_coverage,
+    max_coverage: float = _DEFAULT.max_coverage,
+    bins: int = _DEFAULT.bins,
+    keep: int = _DEFAULT.keep,
+    optimal: bool = False,
+    diverse: bool = False,
+    labels: Sequence[str] | None = None,
     n_jobs: int = -1,
     random_state: int | None = 0,
     progress: Progress | None = None,
-    **settings: Any,
+    **unknown: Any,
 ) -> MiningResult:
-    """Find the subgroups of the rows whose label network is most unlike the global one.
+    """Find the subgroups of the rows in which the labels depend on each other unusually.
 
-    X: attributes, shape (rows, attributes). Y: 0/1 labels, shape (rows, labels).
-    `settings` are the fields of `MiningSettings`. `permutations` shuffles, seeded by `random_state`, give
-    each description a p-value; the search itself involves no chance. `progress` is told the share done.
+    The same rows give the same result in any order, and on any number of threads.
+
+    Parameters
+    ----------
+    X : Dataset, or DataFrame, array or sparse matrix of shape (rows, attributes)
+        A `Dataset` brings its own labels, groups and adjust-only columns.
+    Y : DataFrame, array or sparse matrix of shape (rows, labels), optional
+        Zeros and ones.
+    quality : {"odds", "weed", "edit", "shift"}, default "odds"
+        The quality measure. The thesis's is "weed".
+    adjust : "all", "none" or sequence of str, default "all"
+        The attributes that may move the labels' frequencies without that counting as a change in a link.
+    pairs : sequence of (str, str), optional
+        Look for changes in these links alone.
+    groups : str or array of shape (rows,), optional
+        Rows with the same value belong together, as one patient's do. An attribute named here describes no
+        rows.
+    adjust_only : DataFrame, optional
+        Further columns to adjust for, which describe no rows.
+    permutations : int, optional
+        Draws of the noise test, or 0 for none. By default 99 with "odds", and 0 with the other measures.
+    width, depth, min_coverage, max_coverage, bins, keep, optimal, diverse, labels
+        The beam search and the labels that it studies: see `MiningSettings`.
+    n_jobs : int, default -1
+        Threads; -1 is one for each core.
+    random_state : int or None, default 0
+        Seeds the noise test. The search itself involves no chance.
+    progress : callable, optional
+        Is told the share done, and may raise to stop the work.
+
+    Returns
+    -------
+    MiningResult
+
+    References
+    ----------
+    Duivesteijn, W. (2013). Exceptional Model Mining. Doctoral thesis, Leiden University.
+
+    Examples
+    --------
+    >>> import lego_core as lego
+    >>> data = lego.load("cafe")
+    >>> best = lego.mine(data.X, data.Y)[0]
+    >>> best.description.attributes, best.p_value
+    (('branch', 'date'), 0.01)
     """
-    names = [field.name for field in fields(MiningSettings)]
-    if unknown := sorted(settings.keys() - names):
-        raise LegoError(f"There is no mining setting {unknown[0]!r}. There are: {', '.join(names)}.")
-    chosen = MiningSettings(**settings)
-    noise.check_shuffles(permutations)
-    X, Y = as_tables(X, Y)
-    search = prepare(X, NetworkLearner(Y, chosen.labels, chosen.optimal), chosen)
-
-    threads = effective_n_jobs(n_jobs)
-    searching = progress and (lambda share: progress(share / (1 + permutations)))
-    with ThreadPoolExecutor(threads) as pool:
-        levels: list[Level] = list(search.levels(pool.map if threads > 1 else map, threads, searching))
-    scored = join(level.scored for level in levels)
-    best = scored.ranked().take(slice(chosen.keep))
-    describe = partial(search.attributes.describe, best.rules)
-    result = MiningResult(
-        X, search.learner, chosen, len(scored.rows), describe, best.quality, best.rows, best.edits
-    )
-    if not permutations:
+    given = locals()
+    settings = MiningSettings.from_keywords({name: given[name] for name in vars(_DEFAULT)} | unknown)
+    draws = noise.check_draws(settings.measure.draws if permutations is None else permutations)
+    searched = _SEARCH_IN_DRAWS / (_SEARCH_IN_DRAWS + draws)
+    result = search(Study.of(X, Y, settings, groups, adjust_only), n_jobs, _stretch(progress, 0, searched))
+    if not draws:
         return result
-    shuffling = progress and (lambda share: progress((1 + share * permutations) / (1 + permutations)))
-    bests = noise.shuffled_bests(search, permutations, random_state, n_jobs, shuffling)
-    return replace(result, shuffled_bests=bests)
+    return noise_test(result, draws, _stretch(progress, searched, 1), n_jobs, random_state)
+
+
+def search(study: Study, n_jobs: int = -1, progress: Progress | None = None) -> MiningResult:
+    """The search alone, without a noise test."""
+    tell, done = _stretch(progress, 0, 1), [0.0]
+
+    def advance(share: float) -> None:
+        done[0] = share
+        tell(share)
+
+    with _threads(n_jobs, lambda: tell(done[0])) as run:
+        beam = prepare(study, run)
+        scored = join(level.scored for level in beam.levels(run, effective_n_jobs(n_jobs), advance))
+    best = beam.best(scored)
+    edits = best.edits if study.settings.measure.counts_edits else None
+    describe = partial(study.attributes.describe, best.rules)
+    return MiningResult(study, len(scored.rows), describe, best.quality, best.rows, edits)
 
 
 def noise_test(
-    result: MiningResult, shuffles: int = noise.SHUFFLES, progress: Progress | None = None
+    result: MiningResult,
+    draws: int = noise.DRAWS,
+    progress: Progress | None = None,
+    n_jobs: int = -1,
+    random_state: int | None = 0,
 ) -> MiningResult:
-    """The result with p-values: what `mine` gives with `permutations=shuffles`."""
-    search = prepare(result.X, result.learner, result.settings)
-    return replace(result, shuffled_bests=noise.shuffled_bests(search, shuffles, 0, -1, progress))
+    """The result with verdicts: what `mine` gives with `permutations=draws`."""
+    study, tell = result.study, _stretch(progress, 0, 1)
+    with _threads(n_jobs, lambda: tell(0)) as run:
+        models, observed = study.evidence(run), []
+        for some in result.refinements(range(len(result))):
+            observed.append(list(run(lambda model, some=some: model.quality(some), models)))
+    with _threads(n_jobs, lambda: None) as run:
+        test = noise.run_noise_test(
+            study, np.hstack(observed), noise.check_draws(draws), random_state, run, tell
+        )
+    return result.with_noise(test)
 
 
 def compile_kernels() -> None:
     """Run every kernel once, which compiles it or loads it from numba's cache."""
-    _ = mine([[0.0], [1.0]], [[0, 1], [1, 0]], n_jobs=1).leaders
+    X, Y = np.arange(40.0)[:, None], np.arange(40)[:, None] >> np.arange(2) & 1
+    for quality in QUALITIES:
+        _ = mine(X, Y, quality=quality, permutations=1, n_jobs=1).leaders

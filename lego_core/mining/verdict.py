@@ -1,32 +1,68 @@
-"""What the noise test means, in a sentence."""
+"""What the noise test means for a whole search, in a few sentences."""
 
+from collections import Counter
+
+from lego_core.arrays.statistics import ALPHA
 from lego_core.mining import noise
+from lego_core.mining.noise import Verdict
 from lego_core.mining.result import MiningResult
+from lego_core.mining.sentences import two_digits
 from lego_core.text.phrases import counted
 
+_BEYOND_BELIEF = 100  # a larger factor is not worth printing
 
-def standing(result: MiningResult) -> int:
-    """How many descriptions the noise test leaves standing. They are the first ones."""
-    return 0 if result.p_values is None else int((result.p_values <= noise.ALPHA).sum())
+
+def count_significant(result: MiningResult, verdict: Verdict = Verdict.STANDS_OUT) -> int:
+    """How many distinct findings have a description with this verdict, and none with a stronger one."""
+    order, strongest = list(Verdict), {}
+    for leader, own in zip(result.leaders.tolist(), result.verdicts, strict=True):
+        strongest[leader] = min(strongest.get(leader, own), own, key=order.index)
+    return Counter(strongest.values())[verdict]
 
 
 def noise_sentence(result: MiningResult) -> str:
-    if result.shuffled_bests is None:
-        return "These descriptions have not been tested against noise, so the best of them may be chance."
-    shuffles, count = len(result.shuffled_bests), standing(result)
-    if noise.noise_level(result.shuffled_bests) is None:
-        return f"With {shuffles} shuffles no p-value can reach 0.05. The noise test needs at least 19."
-    if count:
-        findings = int((result.findings < count).sum())
-        return (
-            f"{count:,} of {len(result):,} descriptions {'stands' if count == 1 else 'stand'} out from noise "
-            f"(p ≤ 0.05 against {shuffles} searches on shuffled labels), which is "
-            f"{counted(findings, 'distinct finding')}."
+    """A short sentence with the answer, and then what it rests on."""
+    if result.noise is None:
+        return f"Not tested against noise. The best of these descriptions may be chance.{_shuffled(result)}"
+    draws = result.noise.draws
+    if draws < noise.FEWEST_DRAWS:
+        return f"No verdict. With {counted(draws, 'draw')} no p-value can reach 0.05: it takes at least 19."
+    standing, crude = count_significant(result), count_significant(result, Verdict.CRUDE)
+    adjusted = bool(result.study.covariates)
+    if standing:
+        alike = "between rows that are otherwise alike" if adjusted else "with no attribute adjusted for"
+        text = (
+            f"{counted(standing, 'finding')} {'stands' if standing == 1 else 'stand'} out. There a link differs "
+            f"{alike} (p ≤ 0.05, against {draws} searches on noise)."
         )
-    advice = "a higher minimum coverage, depth 1, or networks on fewer labels"
-    if result.settings.quality != "shift":
-        advice = f"the dependence shift measure, {advice}"
+        more = f" In {crude:,} more a link differs, but other attributes may explain it."
+        return text + more * bool(crude)
+    if crude:
+        return (
+            f"Links differ in {counted(crude, 'finding')}, but other attributes may explain it. Between rows "
+            f"that are otherwise alike, nothing stands out from noise. {_detectable(result)}"
+        )
+    return f"Nothing stands out. Searches on noise often find as much as the best here. {_detectable(result)}"
+
+
+def _detectable(result: MiningResult) -> str:
+    factors = result.noise and result.noise.detectable
+    if not factors or factors[0] > _BEYOND_BELIEF:
+        return "There are too few cases to see even a very large change."
+    best, median = map(two_digits, factors)
+    text = f"In a quarter of the rows, an odds ratio {best} times as large or as small would probably have been seen"
+    if best == median:
+        return f"{text}."
+    typical = median if factors[1] <= _BEYOND_BELIEF else f"over {_BEYOND_BELIEF}"
+    return f"{text} in the best-measured link; a typical one needs {typical} times."
+
+
+def _shuffled(result: MiningResult) -> str:
+    if result.shuffled_bests is None:
+        return ""
+    passed = int((noise.p_values(result.quality, result.shuffled_bests) <= ALPHA).sum())
     return (
-        f"No description stands out from noise: {shuffles} searches on shuffled labels often find one as "
-        f"good as the best here. Try {advice}; each further try makes a lucky p-value likelier."
+        f" In an earlier test, {passed:,} of {len(result):,} had p ≤ 0.05 against "
+        f"{counted(len(result.shuffled_bests), 'shuffle')} of the label rows. That tests whether the labels "
+        "depend on the attributes at all, and not whether a link changes."
     )

@@ -1,0 +1,126 @@
+"""Each link's size inside a subgroup and outside it, and whether the two differ."""
+
+from enum import StrEnum
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtr
+
+from lego_core.arrays.blas import one_blas_thread
+from lego_core.arrays.statistics import ALPHA
+from lego_core.mining.association import FEWEST_CASES, TOO_FEW, directions, with_interval
+from lego_core.mining.noise import Verdict
+from lego_core.mining.odds import basis
+from lego_core.mining.odds.evidence import Evidence, cell_counts
+from lego_core.mining.odds.logistic import fit_logistic
+from lego_core.mining.refinements import Refinements
+from lego_core.mining.study import Study
+
+_RIDGE = 0.1  # light: it only keeps a coefficient finite
+_LARGEST_VARIANCE = 2.0  # of a log odds ratio; beyond it, the other labels leave too few cases to compare
+_CELLS = ("both", "only_a", "only_b", "neither")
+_SUSPECTS, _CULPRITS, _EXPLAINED = 8, 3, 0.2
+
+
+class Reading(StrEnum):
+    """What may be said of one link in one subgroup."""
+
+    CHANGES = "changes"
+    CRUDE = "differs, but other attributes may explain it"
+    CHANCE = "could be chance"  # it differs, by no more than a search turns up in noise
+    SAME = "no evidence of a change"
+    TOO_FEW = TOO_FEW
+    NOT_EXAMINED = "not examined"  # the search was for other pairs
+
+
+def corrected_p(z: np.ndarray, pairs: int) -> np.ndarray:
+    """Two-sided, with Bonferroni's correction."""
+    return np.minimum(2 * ndtr(-np.abs(z)) * pairs, 1)
+
+
+def _refit(labels: np.ndarray, offsets: np.ndarray, pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each pair's log odds ratio and its variance, as the means of its two labels' regressions.
+
+    The other links are refitted too: held at their global values, one that changes drags its neighbours.
+    """
+    m = labels.shape[1]
+    slopes, variances = np.zeros((2, m, m))
+    design = np.empty((len(labels), m + 1), order="F")
+    for label in np.unique(pairs):
+        design[:, :m], design[:, m] = labels, offsets[label]
+        design[:, label] = 1
+        fit = fit_logistic(design, labels[:, label], np.full(m + 1, _RIDGE), np.zeros(m + 1), 1e-4)
+        slopes[label], variances[label] = fit.coefficients[:m], (fit.root[:m] ** 2).sum(axis=1)
+    return tuple((values + values.T)[*pairs.T] / 2 for values in (slopes, variances))  # type: ignore[return-value]
+
+
+def compare_links(study: Study, evidence: Evidence, mask: np.ndarray, verdict: Verdict) -> pd.DataFrame:
+    """The table of `Subgroup.links`."""
+    names = np.array(study.learner.labels, object)
+    pairs = np.column_stack(np.triu_indices(len(names), 1))
+    keys = pairs @ [len(names), 1]
+    asked, tested = (np.isin(keys, some @ [len(names), 1]) for some in (study.asked_pairs, evidence.pairs))
+    effects, score_z = np.ones(len(pairs)), np.zeros(len(pairs))
+    effects[tested], score_z[tested] = (
+        evidence.design_effects,
+        evidence.z(Refinements.from_masks(mask[None]))[0],
+    )
+
+    columns, estimates = {}, []
+    for side, rows in (("inside", mask[study.order]), ("outside", ~mask[study.order])):
+        cells = cell_counts(study.labels[rows], pairs)
+        enough, estimate = tested & (cells.min(axis=1) >= FEWEST_CASES), np.full((2, len(pairs)), np.nan)
+        with one_blas_thread():
+            estimate[:, enough] = _refit(study.labels[rows], evidence.offsets[:, rows], pairs[enough])
+        estimate[:, estimate[1] > _LARGEST_VARIANCE] = np.nan
+        estimates.append((estimate[0], estimate[1] * effects))
+        ratio, low, high = with_interval(*estimates[-1])
+        columns |= {f"{cell}_{side}": count for cell, count in zip(_CELLS, cells.T, strict=True)}
+        columns |= {f"odds_ratio_{side}{end}": v for end, v in (("", ratio), ("_low", low), ("_high", high))}
+        columns[side] = directions(cells, low, high)
+
+    (here, variance_here), (there, variance_there) = estimates
+    ratio, low, high = with_interval(here - there, variance_here + variance_there)
+    wald_z = (here - there) / np.sqrt(variance_here + variance_there)
+    # The score test needs no ratio, and so works beside an empty cell. Where there is one, both must pass.
+    z = np.fmin(np.abs(score_z), np.maximum(wald_z * np.sign(score_z), 0)) * np.sign(score_z)
+    p_value = np.where(tested, corrected_p(z, len(evidence.pairs)), np.nan)
+    claim = {Verdict.CRUDE: Reading.CRUDE, Verdict.CHANCE: Reading.CHANCE}.get(verdict, Reading.CHANGES)
+    reading = np.select(
+        [~asked, p_value <= ALPHA, np.isnan(ratio)],
+        [Reading.NOT_EXAMINED, claim, Reading.TOO_FEW],
+        Reading.SAME,
+    )
+    first = ("both_inside", "both_outside", "odds_ratio_inside", "odds_ratio_outside")
+    table = pd.DataFrame(
+        {
+            "label_a": names[pairs[:, 0]],
+            "label_b": names[pairs[:, 1]],
+            **{name: columns.pop(name) for name in first},
+            "ratio": ratio,
+            "ratio_low": low,
+            "ratio_high": high,
+            "p_value": p_value,
+            "changed": (p_value <= ALPHA) & (verdict != Verdict.CHANCE),
+            "reading": reading,
+            "z": np.where(tested, z, np.nan),
+            **columns,
+        }
+    )
+    return table.iloc[np.lexsort([~tested, -np.abs(z)])].reset_index(drop=True)
+
+
+def explaining_attributes(study: Study, mask: np.ndarray) -> tuple[str, ...]:
+    """The covariates that, each alone, take most from the subgroup's largest crude difference."""
+    crude, subgroup = study.evidence()[-1], Refinements.from_masks(mask[None])
+    z = np.abs(crude.z(subgroup)[0])
+    pair = crude.pairs[z.argmax(), None]
+    # A shared cause goes with both labels, so only the likeliest few are worth a fit.
+    centred = (study.labels[:, pair[0]] - study.labels[:, pair[0]].mean(axis=0)).astype(np.float32)
+    shared = {name: basis.association(study.expanded(name), centred).prod() for name in study.covariates}
+    suspects = sorted(shared, key=lambda name: -shared[name])[:_SUSPECTS]
+    taken = {name: 1 - (study.weigh([name], pair).z(subgroup)[0, 0] / z.max()) ** 2 for name in suspects}
+    least = max(_EXPLAINED, max(taken.values(), default=0) / 2)
+    return tuple(name for name in sorted(taken, key=lambda name: -taken[name]) if taken[name] >= least)[
+        :_CULPRITS
+    ]

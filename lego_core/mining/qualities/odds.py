@@ -1,0 +1,60 @@
+"""The change in odds ratios, the default. `mining.odds` holds the evidence that it adds up."""
+
+from collections.abc import Callable
+from typing import Any
+
+from lego_core.mining.qualities.base import Quality
+from lego_core.text.phrases import counted
+
+
+def _scorer(study: Any, run: Any = map) -> Callable[..., Any]:
+    import numpy as np
+
+    from lego_core.mining.odds.evidence import CRUDE_WEIGHT
+
+    adjusted, *crude = study.evidence(run)
+
+    def score(refinements: Any) -> tuple[Any, Any]:
+        quality = adjusted.quality(refinements) + sum(CRUDE_WEIGHT * c.quality(refinements) for c in crude)
+        return quality, np.zeros(len(quality), np.int64)
+
+    return score
+
+
+def _explain(subgroup: Any) -> list[str]:
+    from lego_core.mining.odds.evidence import CHARGE, CRUDE_WEIGHT
+
+    models = subgroup.study.evidence()
+    parts = [model.quality(subgroup.as_refinements())[0] for model in models]
+    extra = max(len(subgroup.description.conditions) - 1, 0)
+    charge = f", less {CHARGE * extra:g} for {counted(extra, 'further condition')}" if extra else ""
+    counting = (models[0].z(subgroup.as_refinements()) ** 2 > models[0].threshold).sum()
+    first = (
+        f"each pair's odds ratio here is compared with the other rows' as a z score. Of "
+        f"{counted(len(models[0].pairs), 'pair')} with cases enough, {counting} had a z² above "
+        f"{models[0].threshold:.1f}, which chance often reaches. This is what they exceed it by{charge}."
+    )
+    if len(parts) == 1:
+        return [f"**Quality {parts[0]:,.1f}**: {first}"]
+    return [
+        f"**{parts[0]:,.1f} adjusted** for the attributes: {first}",
+        f"**{parts[1]:,.1f} crude**: the same, without adjusting.",
+        f"**Quality {subgroup.quality:,.1f}** = the adjusted part + {CRUDE_WEIGHT:g} × the crude part.",
+    ]
+
+
+ODDS = Quality(
+    key="odds",
+    title="Change in odds ratios",
+    help="Where two labels go together differently, and are not merely rarer or commoner.",
+    definition="the efficient score statistic z for a change in each pair's conditional log odds ratio, "
+    "under ridge logistic regressions of each label on the others; what z² exceeds max(2, 2 ln pairs) by is "
+    "summed over the pairs, less a charge for each further condition, with the attributes in the regressions "
+    "and, at a quarter of the weight, without them; this measure is the software's own, not the thesis's",
+    scorer=_scorer,
+    explain=_explain,
+    network_score="bic",
+    counts_edits=False,
+    symmetric=True,
+    draws=99,
+)

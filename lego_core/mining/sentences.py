@@ -1,0 +1,65 @@
+"""A subgroup's table of links, in words."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lego_core.arrays.statistics import ALPHA
+from lego_core.mining.association import APART, TOGETHER, TOO_FEW
+from lego_core.mining.noise import Verdict
+from lego_core.text.phrases import counted, joined
+
+_LINKS_NAMED = 2
+
+
+def two_digits(ratio: float) -> str:
+    return f"{ratio:,.0f}" if ratio >= 10 else np.format_float_positional(ratio, 2, False, False, "-")
+
+
+def _figure(link: Any, side: str, name_it: bool) -> str:
+    ratio = getattr(link, f"odds_ratio_{side}")
+    if np.isnan(ratio):
+        rows = sum(getattr(link, f"{cell}_{side}") for cell in ("both", "only_a", "only_b", "neither"))
+        return f"(both in {getattr(link, f'both_{side}'):,} of {rows:,} rows)"
+    return f"({'odds ratio ' * name_it}{two_digits(ratio)})"
+
+
+def link_clause(link: Any, names: Mapping[str, str]) -> str:
+    """One row of the table: what the pair does here, and what it does elsewhere."""
+    pair = f"{names[link.label_a]} and {names[link.label_b]}"
+    here, there = _figure(link, "inside", True), _figure(link, "outside", np.isnan(link.odds_ratio_inside))
+    if link.inside != link.outside and TOO_FEW not in (link.inside, link.outside):
+        return f"{pair} {link.inside} {here}; elsewhere they {link.outside} {there}"
+    if link.inside == link.outside and link.inside in (TOGETHER, APART):
+        stronger = (link.z > 0) == (link.inside == TOGETHER)
+        return f"{pair} {link.inside} {'more' if stronger else 'less'} strongly {here} than elsewhere {there}"
+    return f"{pair} {TOGETHER} {'more' if link.z > 0 else 'less'} {here} than elsewhere {there}"
+
+
+def change_sentence(
+    links: pd.DataFrame, names: Mapping[str, str], verdict: Verdict, explained_by: Sequence[str]
+) -> str:
+    """What changed, in plain words, claiming no more than the verdict allows."""
+    differing = links[links["p_value"] <= ALPHA]
+    if links["p_value"].isna().all():
+        return "No pair of labels has cases enough to tell whether its link changes."
+    if differing.empty and verdict in (Verdict.STANDS_OUT, Verdict.CRUDE):
+        return f"Several links differ a little, none clearly by itself. Most of all, {_clauses(links[:1], names)}."
+    if differing.empty:
+        return "No link is shown to change here."
+    if verdict == Verdict.CHANCE:
+        return f"Perhaps by chance, here {_clauses(differing[:1], names)}."
+    text, more = f"Here {_clauses(differing[:_LINKS_NAMED], names)}.", len(differing) - _LINKS_NAMED
+    if more > 0:
+        text += f" {counted(more, 'more link')} {'differs' if more == 1 else 'differ'}."
+    if verdict == Verdict.CRUDE:
+        text += (
+            f" This may be due to {joined(explained_by) if explained_by else 'several attributes together'}."
+        )
+    return text
+
+
+def _clauses(links: pd.DataFrame, names: Mapping[str, str]) -> str:
+    return ". Also, ".join(link_clause(link, names) for link in links.itertuples())
