@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from lego_core.arrays.statistics import ALPHA
 from lego_core.charts.style import FAINT, GREY, HEAT, ORANGE, TEAL, as_text, new_figure, shorten
 from lego_core.data.frames import as_numbers, kind_of, nominal_codes
 from lego_core.mining.description import Condition
-from lego_core.mining.noise import ALPHA, noise_level
-from lego_core.mining.quality import size_weight
+from lego_core.mining.noise import noise_level
+from lego_core.mining.qualities.weed import size_weight
 from lego_core.mining.result import MiningResult
 from lego_core.text.names import without_stem
 

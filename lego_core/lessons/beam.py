@@ -9,7 +9,7 @@ import pandas as pd
 from lego_core.data.dataset import Dataset
 from lego_core.mining.search import mine, prepare
 from lego_core.mining.settings import MiningSettings
-from lego_core.networks.learning import NetworkLearner
+from lego_core.mining.study import Study
 from lego_core.text.phrases import counted
 
 
@@ -21,10 +21,10 @@ class LevelReport:
 
 
 def trace(dataset: Dataset, settings: MiningSettings) -> list[LevelReport]:
-    search = prepare(dataset.X, NetworkLearner(dataset.Y), settings)
+    search = prepare(Study.of(dataset, None, settings))
     reports, parents, seen = [], 1, np.zeros(0, np.int64)
     for scored, beam in search.levels():
-        new = scored.take(~np.isin(scored.covers, seen)).ranked()
+        new = scored.take(~np.isin(scored.covers, seen)).ranked(search.symmetric)
         table = pd.DataFrame(
             {
                 "description": list(map(str, search.attributes.describe(new.rules))),
@@ -56,7 +56,10 @@ def level_finding(reports: list[LevelReport], level: int) -> str:
 
 def by_width(dataset: Dataset, quality: str, widths: Iterable[int]) -> pd.DataFrame:
     """For each width: the candidates tried, and the best description with its quality."""
-    results = {width: mine(dataset.X, dataset.Y, quality=quality, width=width, n_jobs=1) for width in widths}
+    results = {
+        width: mine(dataset.X, dataset.Y, quality=quality, width=width, permutations=0, n_jobs=1)
+        for width in widths
+    }
     rows = [(found.evaluated, str(found[0].description), found[0].quality) for found in results.values()]
     return pd.DataFrame(rows, index=list(results), columns=["tried", "description", "quality"])
 

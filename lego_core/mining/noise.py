@@ -93,19 +93,6 @@ class NoiseTest:
     # The factor in an odds ratio that could have been seen: for the best-measured link, and the median one.
     detectable: tuple[float, float] | None
 
-    def to_record(self) -> dict[str, Any]:
-        models = {"adjusted": self.adjusted, "crude": self.crude}
-        return vars(self) | {name: {k: v.tolist() for k, v in vars(m).items()} for name, m in models.items()}
-
-    @classmethod
-    def from_record(cls, record: dict[str, Any]) -> "NoiseTest":
-        adjusted, crude = (
-            Draws(*(np.array(record[model][name], float) for name in ("observed", "bests")))
-            for model in ("adjusted", "crude")
-        )
-        detectable = record["detectable"] and tuple(record["detectable"])
-        return cls(record["draws"], record["seed"], adjusted, crude, detectable)
-
 
 def check_draws(draws: int) -> int:
     if not 0 <= (draws := parsed(int, draws, "permutations")) <= MAX_DRAWS:
@@ -140,9 +127,9 @@ def run_noise_test(
 
     for evidence, quality in zip(models, observed, strict=True):
         bests = []
-        # Besag and Clifford (1991): once the best description is beaten this often, none can stand.
-        for first in range(0, draws, _BATCH):
-            if first >= FEWEST_DRAWS and np.sum(bests >= quality.max(initial=-np.inf)) >= enough:
+        for first in range(0, draws if len(quality) else 0, _BATCH):
+            # Besag and Clifford (1991): once the best description is beaten this often, none can stand.
+            if first >= FEWEST_DRAWS and np.sum(bests >= quality.max()) >= enough:
                 break
             for best in run(partial(best_of, evidence), seeds[first : first + _BATCH]):
                 bests.append(best)

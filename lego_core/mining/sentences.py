@@ -46,7 +46,7 @@ def change_sentence(
     if links["p_value"].isna().all():
         return "No pair of labels has cases enough to tell whether its link changes."
     if differing.empty and verdict in (Verdict.STANDS_OUT, Verdict.CRUDE):
-        return f"Several links differ a little, none clearly by itself. Most of all, {_clauses(links[:1], names)}."
+        return f"No single link clearly differs. The likeliest: here {_clauses(links[:1], names)}."
     if differing.empty:
         return "No link is shown to change here."
     if verdict == Verdict.CHANCE:

@@ -16,9 +16,10 @@ from lego_core.data import identity
 from lego_core.data.dataset import Dataset
 from lego_core.errors import DamagedError, LegoError
 from lego_core.mining.description import OPERATORS, Description
+from lego_core.mining.noise import Draws, NoiseTest
 from lego_core.mining.result import MiningResult
 from lego_core.mining.settings import MiningSettings
-from lego_core.networks.learning import NetworkLearner
+from lego_core.mining.study import Study
 from lego_core.storage import workspace
 from lego_core.storage.records import Record
 
@@ -52,25 +53,39 @@ class _Findings(Record):
     descriptions: list[StoredDescription]
     quality: list[FiniteFloat]
     rows: list[int]
-    edits: list[int]
+    edits: list[int] | None  # if the measure counts them
 
     @model_validator(mode="after")
     def _check_lengths(self) -> Self:
-        if len({len(self.descriptions), len(self.quality), len(self.rows), len(self.edits)}) > 1:
+        if len({len(self.descriptions), len(self.quality), len(self.rows), len(self.edits or self.rows)}) > 1:
             raise ValueError("its lists differ in length")
         return self
 
 
-class _Noise(Record):
+class _Shuffles(Record):
+    """Release 0.1's test on shuffled labels. It is kept beside a noise test, and never made anew."""
+
     FORMAT = "noise"
     INDENT = None
 
     shuffled_bests: list[float]
 
 
-FINDINGS, NOISE, SETTINGS = "findings.json", "noise.json", "search.json"
+class _Noise(Record):
+    FORMAT = "sign test"
+    INDENT = None
+
+    draws: int
+    seed: int | None
+    observed: tuple[list[FiniteFloat], list[FiniteFloat]]  # adjusted, then crude
+    bests: tuple[list[FiniteFloat], list[FiniteFloat]]
+    detectable: tuple[float, float] | None
+
+
+FINDINGS, SHUFFLES, NOISE, SETTINGS = "findings.json", "noise.json", "signs.json", "search.json"
+TESTS = (SHUFFLES, NOISE)  # a search opens without them
 # In the order of writing: the settings make a search exist.
-FILES: dict[str, type[Record]] = {FINDINGS: _Findings, NOISE: _Noise, SETTINGS: _Search}
+FILES: dict[str, type[Record]] = {FINDINGS: _Findings, SHUFFLES: _Shuffles, NOISE: _Noise, SETTINGS: _Search}
 
 
 def dataset_folder(dataset: Dataset) -> Path:
@@ -168,9 +183,9 @@ def unreadable(dataset: Dataset) -> dict[Path, LegoError]:
     """The searches' folders and the noise tests' files that are skipped, each with the reason."""
     found = {}
     for folder in _folders(dataset):
-        parts = {SETTINGS: folder, FINDINGS: folder} | (
-            {NOISE: folder / NOISE} if (folder / NOISE).exists() else {}
-        )
+        parts = {SETTINGS: folder, FINDINGS: folder} | {
+            name: folder / name for name in TESTS if (folder / name).exists()
+        }
         for name, skipped in parts.items():
             if isinstance(error := _inspect(folder / name), LegoError):
                 found[skipped] = error
@@ -184,12 +199,22 @@ def to_files(result: MiningResult) -> dict[str, bytes]:
         FINDINGS: _Findings.model_construct(
             evaluated=int(result.evaluated),
             descriptions=[list(map(tuple, description.to_record())) for description in result.descriptions],
-            **{name: getattr(result, name).tolist() for name in ("quality", "rows", "edits")},
+            quality=result.quality.tolist(),
+            rows=result.rows.tolist(),
+            edits=None if result.edits is None else result.edits.tolist(),
         ),
         SETTINGS: _Search(settings=result.settings),
     }
     if result.shuffled_bests is not None:
-        records[NOISE] = _Noise(shuffled_bests=result.shuffled_bests.tolist())
+        records[SHUFFLES] = _Shuffles(shuffled_bests=result.shuffled_bests.tolist())
+    if test := result.noise:
+        records[NOISE] = _Noise(
+            draws=test.draws,
+            seed=test.seed,
+            observed=(test.adjusted.observed.tolist(), test.crude.observed.tolist()),
+            bests=(test.adjusted.bests.tolist(), test.crude.bests.tolist()),
+            detectable=test.detectable,
+        )
     return {name: records[name].to_bytes() for name in FILES if name in records}
 
 
@@ -198,16 +223,23 @@ def from_files(dataset: Dataset, files: dict[str, bytes], source: object) -> Min
     settings = _Search.from_bytes(files.get(SETTINGS, b""), source).settings
     findings = _Findings.from_bytes(files.get(FINDINGS, b""), source)
     result = MiningResult(
-        dataset.X,
-        NetworkLearner(dataset.Y, settings.labels, settings.optimal),
-        settings,
+        Study.of(dataset, None, settings),
         findings.evaluated,
         lambda: list(map(Description.from_record, findings.descriptions)),
-        *(np.array(getattr(findings, name)) for name in ("quality", "rows", "edits")),
+        np.array(findings.quality),
+        np.array(findings.rows, int),
+        None if findings.edits is None else np.array(findings.edits, int),
     )
-    if NOISE not in files:
-        return result
-    return replace(result, shuffled_bests=np.array(_Noise.from_bytes(files[NOISE], source).shuffled_bests))
+    if SHUFFLES in files:
+        shuffles = _Shuffles.from_bytes(files[SHUFFLES], source)
+        result = replace(result, shuffled_bests=np.array(shuffles.shuffled_bests))
+    if NOISE in files:
+        test = _Noise.from_bytes(files[NOISE], source)
+        if set(map(len, test.observed)) != {len(result)}:
+            raise DamagedError(f"{source} is damaged: its noise test belongs to another search.")
+        adjusted, crude = map(Draws, map(np.array, test.observed), map(np.array, test.bests))
+        result = replace(result, noise=NoiseTest(test.draws, test.seed, adjusted, crude, test.detectable))
+    return result
 
 
 def save(dataset: Dataset, result: MiningResult) -> str:
@@ -224,7 +256,7 @@ def sound_files(dataset: Dataset, search: str) -> dict[str, bytes]:
     for name in (SETTINGS, FINDINGS):
         if isinstance(error := _inspect(folder / name), LegoError):
             raise error
-    names = [name for name in FILES if name != NOISE or has_noise(dataset, search)]
+    names = [name for name in FILES if not _inspect(folder / name)]
     return {name: (folder / name).read_bytes() for name in names}
 
 

@@ -32,8 +32,8 @@ def noise_sentence(result: MiningResult) -> str:
     if standing:
         alike = "between rows that are otherwise alike" if adjusted else "with no attribute adjusted for"
         text = (
-            f"{counted(standing, 'finding')} {'stands' if standing == 1 else 'stand'} out. There a link differs "
-            f"{alike} (p ≤ 0.05, against {draws} searches on noise)."
+            f"{counted(standing, 'finding')} {'stands' if standing == 1 else 'stand'} out. There a link "
+            f"differs {alike} (p ≤ 0.05, against {draws} searches on noise)."
         )
         more = f" In {crude:,} more a link differs, but other attributes may explain it."
         return text + more * bool(crude)
@@ -50,11 +50,11 @@ def _detectable(result: MiningResult) -> str:
     if not factors or factors[0] > _BEYOND_BELIEF:
         return "There are too few cases to see even a very large change."
     best, median = map(two_digits, factors)
-    text = f"In a quarter of the rows, an odds ratio {best} times as large or as small would probably have been seen"
+    text = f"A {best}-fold change of an odds ratio in a quarter of the rows would probably have been seen"
     if best == median:
         return f"{text}."
     typical = median if factors[1] <= _BEYOND_BELIEF else f"over {_BEYOND_BELIEF}"
-    return f"{text} in the best-measured link; a typical one needs {typical} times."
+    return f"{text} in the best-measured link; a typical one needs {typical}-fold."
 
 
 def _shuffled(result: MiningResult) -> str:

@@ -9,6 +9,7 @@ from pathlib import Path
 from lego_core.data import identity
 from lego_core.data.catalogue import storage
 from lego_core.data.catalogue.benchmarks import BENCHMARKS, load_benchmark, needs_download
+from lego_core.data.catalogue.nhanes import nhanes
 from lego_core.data.catalogue.teaching import TEACHING_SETS
 from lego_core.data.dataset import Dataset
 from lego_core.errors import LegoError
@@ -16,6 +17,7 @@ from lego_core.storage import workspace
 from lego_core.storage.records import Record
 from lego_core.text.phrases import quoted
 
+BUILT_IN = TEACHING_SETS | {"nhanes": nhanes}
 # A reference ends in the dataset's fingerprint. Those of release 0.1 are shorter, and stay as they are.
 _REFERENCE = re.compile(rf"imported-(?:([0-9a-f]{{{identity.DIGITS}}})|[0-9a-f]{{12}})")
 
@@ -50,8 +52,8 @@ def imported() -> dict[str, str]:
 
 def available() -> dict[str, str]:
     """Titles by reference."""
-    teaching = {name: name.replace("-", " ").replace("_", " ").capitalize() for name in TEACHING_SETS}
-    return teaching | {name: benchmark.title for name, benchmark in BENCHMARKS.items()} | imported()
+    built_in = {name: name.capitalize() for name in TEACHING_SETS} | {"nhanes": "NHANES"}
+    return built_in | {name: benchmark.title for name, benchmark in BENCHMARKS.items()} | imported()
 
 
 def find(name: str) -> str | None:
@@ -97,8 +99,8 @@ def open_by_fingerprint(fingerprint: str) -> Dataset | None:
 
 def open_dataset(reference: str) -> Dataset:
     """Never opens a path, so the reference may come from a URL."""
-    if reference in TEACHING_SETS:
-        return TEACHING_SETS[reference]()
+    if reference in BUILT_IN:
+        return BUILT_IN[reference]()
     if reference in BENCHMARKS:
         return load_benchmark(reference)
     content, title = _path(reference, ".zip").read_bytes(), _title(reference)

@@ -18,6 +18,7 @@ def show_chooser() -> None:
     titles = library.available()
     current = address.recall("data")
     origins = dict.fromkeys(TEACHING_SETS, "generated") | dict.fromkeys(BENCHMARKS, "benchmark")
+    origins = dict.fromkeys(library.BUILT_IN, "real data") | origins
     # The key follows the address and the titles, or the box would keep showing an earlier choice.
     key = f"chosen-dataset-{current}-{hash(tuple(titles.items()))}"
     st.selectbox(
@@ -100,10 +101,14 @@ def offer_download(reference: str) -> None:
 def show_gallery() -> None:
     """What there is to choose from, for someone who has not chosen yet."""
     titles = library.available()
-    teaching = {name: cached_dataset(name).about.split(". ")[0].rstrip(".") + "." for name in TEACHING_SETS}
+    built_in = {
+        name: cached_dataset(name).about.split(". ")[0].rstrip(".") + "." for name in library.BUILT_IN
+    }
+    teaching = {name: built_in.pop(name) for name in TEACHING_SETS}
     benchmarks = {name: f"{entry.about} {entry.credit}." for name, entry in BENCHMARKS.items()}
     groups = {
         "Your datasets": dict.fromkeys(library.imported(), ""),
+        "Real data, built in": built_in,
         "Generated for teaching": teaching,
         "Public benchmarks": benchmarks,
     }
