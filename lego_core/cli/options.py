@@ -30,6 +30,8 @@ _MINING = (
     ("optimal", bool, "Optimal subgroup networks, up to 14 labels."),
     ("diverse", bool, "A beam without near-duplicates."),
     ("span", list[str], "A label for the networks to span; repeat it for each."),
+    ("adjust", list[str], "all, none, or an attribute to adjust for; repeat it for each."),
+    ("pair", list[str], "Two labels, as A,B: search only where their link changes. Repeat it for each."),
 )
 
 
@@ -66,12 +68,16 @@ def _with_flags(
     return with_flags
 
 
+def _names(text: str) -> list[str]:
+    """Read as a CSV row, so that a name with a comma can be given in double quotes."""
+    row = next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True))
+    return [name.strip() for name in row if name.strip()]
+
+
 def _read_options(given: dict[str, Any]) -> ReadOptions:
     for option in fields(ReadOptions):
         if option.default == () and given[option.name] is not None:
-            # As a CSV row, so that a name with a comma can be given in double quotes.
-            row = next(csv.reader([" ".join(given[option.name].splitlines())], skipinitialspace=True))
-            given[option.name] = [name.strip() for name in row if name.strip()]
+            given[option.name] = _names(given[option.name])
     return ReadOptions(**given)
 
 
@@ -93,6 +99,9 @@ def mines(command: Command) -> Command:
 
     def given(values: dict[str, Any]) -> dict[str, Any]:
         values["labels"] = values.pop("span") or None  # --labels names the file's label columns
+        adjust = values["adjust"] or None
+        values["adjust"] = adjust[0] if adjust and len(adjust) == 1 else adjust
+        values["pairs"] = list(map(_names, values.pop("pair") or ())) or None
         return {name: value for name, value in values.items() if value is not None}
 
     return _with_flags(command, "mining", [parameter(*option) for option in _MINING], given)

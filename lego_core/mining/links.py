@@ -107,7 +107,7 @@ def compare_links(study: Study, evidence: Evidence, mask: np.ndarray, verdict: V
             **columns,
         }
     )
-    return table.iloc[np.lexsort([~tested, -np.abs(z)])].reset_index(drop=True)
+    return table.iloc[np.lexsort([-np.abs(score_z), ~tested, ~(p_value <= ALPHA)])].reset_index(drop=True)
 
 
 def explaining_attributes(study: Study, mask: np.ndarray) -> tuple[str, ...]:

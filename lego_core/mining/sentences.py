@@ -23,7 +23,7 @@ def _figure(link: Any, side: str, name_it: bool) -> str:
     if np.isnan(ratio):
         rows = sum(getattr(link, f"{cell}_{side}") for cell in ("both", "only_a", "only_b", "neither"))
         return f"(both in {getattr(link, f'both_{side}'):,} of {rows:,} rows)"
-    return f"({'odds ratio ' * name_it}{two_digits(ratio)})"
+    return f"({'odds ratio ' if name_it else ''}{two_digits(ratio)})"
 
 
 def link_clause(link: Any, names: Mapping[str, str]) -> str:

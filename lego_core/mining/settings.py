@@ -65,6 +65,8 @@ class MiningSettings:
     def __post_init__(self) -> None:
         if isinstance(self.adjust, str) and self.adjust not in ("all", "none"):
             object.__setattr__(self, "adjust", (self.adjust,))
+        if any(len(pair) != 2 or isinstance(pair, str) for pair in self.pairs or ()):
+            raise LegoError("Each pair needs two labels, such as soup and sandwich.")
         validate(self)
         if self.quality not in QUALITIES:
             raise LegoError(f"There is no quality measure {self.quality!r}. Choose {', '.join(QUALITIES)}.")

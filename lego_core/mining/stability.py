@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lego_core.mining.result import Subgroup
+from lego_core.mining.subgroup import Subgroup
 from lego_core.networks.network import Pair, unpack_masks
 
 RESAMPLES = 200

@@ -30,7 +30,7 @@ class ReportOptions:
     author: str = ""
     top: int = 5  # distinct descriptions for each dataset
     measure: str = "micro_f1"  # the one that the verdict speaks of
-    permutations: int = noise.SHUFFLES  # for a search that has no noise test yet
+    permutations: int = noise.DRAWS  # for a search that has no noise test yet
 
     def __post_init__(self) -> None:
         if not 1 <= self.top <= MAX_TOP:
@@ -165,9 +165,9 @@ def _chapter(
         result = store.load(dataset, search)
     else:
         try:
-            result = mine(dataset.X, dataset.Y, progress=lambda _: progress(0), **vars(settings))
+            result = mine(dataset, permutations=0, progress=lambda _: progress(0), **vars(settings))
         except LegoError as error:  # such as a single label: the rest of the report still stands
             return Chapter(name, dataset, why_not=str(error), notes=notes)
-    if result.shuffled_bests is None and options.permutations and len(result):
+    if result.noise is None and options.permutations and len(result):
         result = noise_test(result, options.permutations, progress)
     return Chapter(name, dataset, result, notes=notes, other_searches=len(saved.keys() - {search}))

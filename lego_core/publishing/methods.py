@@ -6,7 +6,7 @@ from lego_core.experiments.spec import ExperimentSpec
 from lego_core.experiments.store import Run
 from lego_core.mining.overlap import NEAR_DUPLICATE
 from lego_core.mining.result import MiningResult
-from lego_core.mining.settings import QUALITIES, MiningSettings
+from lego_core.mining.settings import MiningSettings
 from lego_core.networks.learning import OPTIMAL_GLOBAL, RESTARTS
 from lego_core.publishing.contents import Report
 from lego_core.selection import SELECTORS
@@ -19,16 +19,6 @@ _REFERENCES = {
     "https://hdl.handle.net/1887/21760",
     _TWO_STAGE: "Madjarov, G., Gjorgjevikj, D. and Džeroski, S. (online 2011). Two stage architecture for "
     "multi-label learning. Pattern Recognition. doi:10.1016/j.patcog.2011.08.011",
-}
-_DISTANCE = (
-    "the share of label pairs on which the subgroup's network and the global one differ in the skeleton or "
-    "in the moral graph"
-)
-_QUALITIES = {
-    "weed": f"{_DISTANCE}, times the square root of the entropy of the split into subgroup and rest",
-    "edit": _DISTANCE,
-    "shift": "what links add to the score in the subgroup and in the other rows, less what they add in all "
-    "rows, in nats; this measure is the software's own, not the thesis's",
 }
 _SETS = {
     "O": "the original attributes (O)",
@@ -72,7 +62,7 @@ def _beam(settings: MiningSettings) -> str:
         f"a beam search of width {settings.width} and depth {settings.depth}"
         f"{', with a diverse beam' if settings.diverse else ''}, over {settings.bins} equal-frequency bins "
         f"and subgroups of {settings.min_coverage * 100:g}% to {settings.max_coverage * 100:g}% of the rows, "
-        f"keeping the best {settings.keep:,} descriptions by {mid_sentence(QUALITIES[settings.quality])}"
+        f"keeping the best {settings.keep:,} descriptions by {mid_sentence(settings.measure.title)}"
     )
 
 
@@ -85,7 +75,7 @@ def _search(result: MiningResult) -> str:
     parts = "optimal" if learner.optimal else "found by a hill climb from the global network"
     text = (
         f"searched by exceptional model mining with Bayesian networks ({_THESIS}): {_beam(settings)} "
-        f"({_QUALITIES[settings.quality]}). The networks span {labels} and are scored by BDeu with an "
+        f"({settings.measure.definition}). The networks span {labels} and are scored by BDeu with an "
         f"equivalent sample size of 1; the global network is {whole}, and each subgroup's is {parts}. "
         f"Descriptions whose rows overlap by a Jaccard index of at least {NEAR_DUPLICATE} are one finding."
     )

@@ -23,7 +23,7 @@ from lego_core.evaluation.verdict import give_verdict
 from lego_core.experiments.store import Run
 from lego_core.mining.noise import ALPHA
 from lego_core.mining.result import MiningResult
-from lego_core.mining.verdict import noise_sentence, standing
+from lego_core.mining.verdict import count_significant, noise_sentence
 from lego_core.networks.comparison import Comparison
 from lego_core.publishing import methods
 from lego_core.publishing.contents import Report, ReportOptions, of_dataset, of_run
@@ -55,7 +55,7 @@ def to_html(report: Report) -> str:
         "metrics": metrics,
         "networks": networks,
         "noise_sentence": noise_sentence,
-        "standing": standing,
+        "standing": count_significant,
         "tables": tables,
     }
     code = get_plotlyjs() + "\n" + (_TEMPLATES / "charts.js").read_text("utf-8")

@@ -59,7 +59,7 @@ def _load(variable: str, chapter: Chapter) -> str:
 def _search(data: str, chapter: Chapter, top: int) -> list[str]:
     if (result := chapter.result) is None:
         return []
-    shuffles = 0 if result.shuffled_bests is None else len(result.shuffled_bests)
+    shuffles = result.noise.draws if result.noise else 0
     keywords = _keywords({**asdict(result.settings), "permutations": shuffles, "random_state": 0})
     variable = data.replace("data", "result")
     lines = [

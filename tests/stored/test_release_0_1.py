@@ -31,7 +31,8 @@ def released(workspace):
 def assert_search_is_whole(result, expected):
     settings = json.loads(json.dumps(asdict(result.settings)))
     assert settings.items() >= expected["settings"].items()
-    table = pd.DataFrame(expected["table"])
+    table = pd.DataFrame(expected["table"]).rename(columns={"p_value": "p_value_shuffled"})
+    assert set(result.verdicts) == {"Not tested"}
     pd.testing.assert_frame_equal(result.to_frame()[list(table)], table, check_exact=True)
     assert sorted(map(list, result.global_network.edges)) == expected["global_edges"]
     assert sorted(map(list, result[0].network.edges)) == expected["best_edges"]

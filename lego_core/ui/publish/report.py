@@ -84,9 +84,9 @@ def show_report() -> None:
             st.checkbox,
             "Test against noise where that has not been done",
             True,
-            help=f"This repeats each search {noise.SHUFFLES} times, which can take minutes on large data.",
+            help=f"This repeats each search {noise.DRAWS} times, which can take minutes on large data.",
         )
-        options = contents.ReportOptions(title, author, top, measure, noise.SHUFFLES if tested else 0)
+        options = contents.ReportOptions(title, author, top, measure, noise.DRAWS if tested else 0)
         has_been_away = "report-write" not in st.session_state
         pressed = st.button("Write the report", "report-write", type="primary", icon=":material/description:")
 
@@ -133,7 +133,7 @@ def _gather(
         if (
             data
             and found
-            and found.shuffled_bests is not None
+            and found.noise is not None
             and not store.has_noise(data, store.search_id(data, found.settings))
         ):
             store.save(data, found)
