@@ -1,6 +1,5 @@
 """Where the user's work is kept, and how it is written so that a crash never leaves half a file."""
 
-import json
 import os
 import shutil
 import time
@@ -8,11 +7,8 @@ import uuid
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import platformdirs
-
-from lego_core.errors import LegoError
 
 _PARTIAL = f".{'[0-9a-f]' * 32}.partial"
 _STALE_AFTER_SECONDS = 600
@@ -76,30 +72,3 @@ def stamp(path: Path) -> tuple[int, int, int]:
     """Changes when the file does: a key for caching what was read from it."""
     status = path.stat()
     return status.st_ino, status.st_mtime_ns, status.st_size
-
-
-def encode_record(kind: str, version: int, fields: dict[str, Any], indent: int | None = 1) -> bytes:
-    """JSON that names its own format and version."""
-    return json.dumps({"format": kind, "version": version, **fields}, indent=indent).encode()
-
-
-def decode_record(content: bytes, kind: str, version: int, source: object) -> dict[str, Any]:
-    """The fields of a record, if it is of this `kind` and no newer than `version`."""
-    try:
-        record = json.loads(content)
-        found_kind, found_version = record.pop("format"), int(record.pop("version"))
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
-        found_kind, found_version = None, 0
-    if found_kind != kind:
-        raise LegoError(f"{source} is damaged, or is not a Multi-label LeGo {kind} file.")
-    if found_version > version:
-        raise LegoError(f"{source} was saved by a newer Multi-label LeGo. Upgrade to open it.")
-    return record
-
-
-def write_record(path: Path, kind: str, version: int, fields: dict[str, Any], indent: int | None = 1) -> None:
-    write_atomically(path, encode_record(kind, version, fields, indent))
-
-
-def read_record(path: Path, kind: str, version: int) -> dict[str, Any]:
-    return decode_record(path.read_bytes(), kind, version, path)
