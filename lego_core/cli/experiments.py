@@ -2,17 +2,20 @@
 
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from lego_core.cli.options import DATA_HELP, load_dataset, mines, reads_data
-from lego_core.cli.output import write_csv
+from lego_core.cli.output import Force, OutputFile, write_csv
 from lego_core.cli.terminal import catching_ctrl_c, progress
-from lego_core.data.options import ReadOptions
+from lego_core.data.options import OPTIONS, ReadOptions
 from lego_core.errors import LegoError
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from lego_core.experiments.store import Run
 
 _HEADLINE_MEASURES = ("micro_f1", "subset_accuracy", "ranking_loss")
@@ -103,13 +106,18 @@ def run(
 
 
 def _execute(experiment: "Run", jobs: int | None, scheduler: str) -> None:
+    from lego_core.experiments.forecast import progress_in_words
     from lego_core.experiments.runner import execute
 
     if changed := experiment.changed_libraries():
         typer.echo(f"Note: this run began with {changed}, so further fits may differ slightly.", err=True)
     total = len(experiment.cells)
     with catching_ctrl_c(), progress("Fitting") as report:  # Ctrl+C is the terminal's Cancel
-        execute(experiment, jobs, scheduler, lambda done: report(done / total, f"{done:,} of {total:,} fits"))
+
+        def show(settled: int) -> None:
+            report(settled / total, progress_in_words(experiment.folder, settled, total))
+
+        execute(experiment, jobs, scheduler, show)
     status = experiment.status()
     _report(experiment)
     if status.done < status.total:
@@ -129,23 +137,101 @@ def _report(experiment: "Run") -> None:
         )
 
 
+def _reading(text: str) -> Any:
+    return typer.Option(help=text, rich_help_panel="A file of scores")
+
+
 def results(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run's folder.")],
+    source: Annotated[
+        Path, typer.Argument(metavar="DIR|FILE", help="A run's folder, or a table of scores from elsewhere.")
+    ],
+    measure: Annotated[
+        str | None, typer.Option(help="The measure to judge by; by default micro_f1, or the file's first.")
+    ] = None,
+    test: Annotated[str, typer.Option(help="For pairs of ranks: nemenyi or wilcoxon-holm.")] = "nemenyi",
     csv: Annotated[
         bool, typer.Option("--csv", help="Print a row for each dataset, fold, configuration and measure.")
     ] = False,
+    by_label: Annotated[
+        bool, typer.Option("--by-label", help="Print that CSV for each label, with its confusion counts.")
+    ] = False,
+    diagram: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Save the critical-difference diagram: .pdf, .svg or .png."),
+    ] = None,
+    force: Force = False,
+    lower_is_better: Annotated[
+        str | None, _reading('These measures, as A,B or "" for none. By default their names decide.')
+    ] = None,
+    ignore: Annotated[
+        list[str] | None, _reading("A column that holds no scores; repeat it for each.")
+    ] = None,
+    sheet: Annotated[str | None, _reading(OPTIONS["sheet"].metadata["help"])] = None,
+    decimal: Annotated[str | None, _reading(OPTIONS["decimal"].metadata["help"])] = None,
+    missing: Annotated[
+        list[str] | None, _reading("A further spelling of a missing score, such as DNF.")
+    ] = None,
 ) -> None:
-    """Show a run's measures, as means over its folds, and whether the descriptions helped."""
-    from lego_core.evaluation.tables import means_table
-    from lego_core.evaluation.verdict import give_verdict
+    """Show the means over the folds, whether the descriptions helped, and how the methods rank."""
+    from lego_core.evaluation.ranks import POST_HOC_TESTS
     from lego_core.experiments.store import Run
+    from lego_core.selection import check_choice
 
-    experiment = Run(folder)
-    _report(experiment)
-    if csv:
-        write_csv(experiment.measures())
-    elif experiment.finished_cells():
-        means = means_table(experiment.measures(), _HEADLINE_MEASURES)
-        typer.echo(means.to_string(index=False, float_format="{:.3f}".format))
-        verdict = give_verdict(experiment.measures())
-        typer.echo("\n".join(["", verdict.sentence, *verdict.details]))
+    check_choice("test", test, POST_HOC_TESTS)
+    out = diagram and OutputFile(diagram, "results", force, [source])
+    if source.is_file():
+        if by_label:
+            raise LegoError("--by-label needs a run's predictions, and a file of scores has none.")
+        measures = _read_scores(
+            source, lower_is_better, _given(ignore=ignore, sheet=sheet, decimal=decimal, missing=missing)
+        )
+    else:
+        _report(experiment := Run(source))
+        if by_label:
+            experiment.require_complete_folder()
+        measures = experiment.label_measures() if by_label else experiment.measures()
+    if csv or by_label:
+        write_csv(measures)
+    elif not measures.empty:
+        _summarise(measures, measure, test, out)
+
+
+def _read_scores(file: Path, lower_is_better: str | None, options: dict[str, Any]) -> "pd.DataFrame":
+    from lego_core.evaluation.scores import read_scores
+    from lego_core.text.phrases import listed
+
+    scores, notes = read_scores(file, **options), []
+    lower = None if lower_is_better is None else [name for name in lower_is_better.split(",") if name.strip()]
+    for side, is_lower in (("Higher", False), ("Lower", True)) if lower is None else ():
+        if names := [name for name, found in scores.directions().items() if found == is_lower]:
+            notes.append(f"{side} is taken as better for {listed(names)}. If not, give --lower-is-better.")
+    for note in [*scores.notices, *notes]:
+        typer.echo(f"Note: {note}", err=True)
+    return scores.measures(lower)
+
+
+def _summarise(measures: "pd.DataFrame", wanted: str | None, test: str, out: OutputFile | None) -> None:
+    from lego_core.evaluation.cases import choose_measure, quality_measures
+    from lego_core.evaluation.tables import means_table
+    from lego_core.evaluation.verdict import give_verdict, main_ranking
+
+    measure, present = choose_measure(measures, wanted), quality_measures(measures)
+    usual = _HEADLINE_MEASURES if set(_HEADLINE_MEASURES) <= set(present) else present
+    means = means_table(measures, list(dict.fromkeys([measure, *usual])))
+    typer.echo(means.to_string(index=False, float_format="{:.3f}".format, na_rep="–"))
+    verdict = give_verdict(measures, measure, post_hoc=test)
+    typer.echo("\n".join(["", verdict.sentence, *verdict.details]))
+    ranked = main_ranking(measures, measure, test)
+    if ranked and (verdict.outcome == "ranked" or ranked.ranking.cases > 1):
+        table = ranked.ranking.table().to_string(index=False, float_format="{:.4g}".format)
+        words = [] if verdict.outcome == "ranked" else [ranked.sentence, ranked.ranking.test_text()]
+        typer.echo("\n".join(["", table, *words]))
+    if out:
+        from lego_core.charts.critical_difference import critical_difference_diagram
+        from lego_core.charts.saving import save_figure
+
+        if not ranked:
+            raise LegoError("There is nothing to rank, so there is no diagram.")
+        with TemporaryDirectory() as folder:
+            save_figure(critical_difference_diagram(ranked.ranking), drawn := Path(folder) / out.path.name)
+            out.write(drawn.read_bytes())

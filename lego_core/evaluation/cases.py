@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from lego_core.errors import LegoError
 from lego_core.evaluation.factors import FACTORS, SETTINGS, in_order, title_of
 from lego_core.evaluation.measures import THESIS_MEASURES, measure_named
 from lego_core.evaluation.significance import TIE_DECIMALS
@@ -33,6 +34,17 @@ def quality_measures(measures: pd.DataFrame) -> list[str]:
     """Those that the table has. Costs count only in a table that has nothing else."""
     names = levels_of(measures, "measure")
     return [name for name in names if not measure_named(name).cost] or names
+
+
+def choose_measure(measures: pd.DataFrame, wanted: str | None = None) -> str:
+    """The table's measure of this name or title, in any letter case; by default its first."""
+    if wanted is None:
+        return quality_measures(measures)[0]
+    names = levels_of(measures, "measure")
+    for name in names:
+        if wanted.casefold() in (name.casefold(), title_of("measure", name).casefold()):
+            return name
+    raise LegoError(f"These results have no measure {wanted!r}. Choose from {', '.join(names)}.")
 
 
 def usual_measures(measures: pd.DataFrame) -> tuple[str, ...]:

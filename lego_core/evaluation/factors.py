@@ -63,4 +63,5 @@ def readable(table: pd.DataFrame) -> pd.DataFrame:
         for factor in FACTORS
         if factor in table
     }
-    return table.assign(**titled).rename(columns=FACTORS)
+    unused = [factor for factor, titles in titled.items() if titles and not any(titles)]
+    return table.assign(**titled).drop(columns=unused).rename(columns=FACTORS)

@@ -13,8 +13,11 @@ from lego_core.evaluation.factors import FACTORS, SETTINGS, readable, sorted_by,
 from lego_core.evaluation.measures import LABEL_MEASURES, THESIS_MEASURES
 from lego_core.evaluation.ranks import rank_cases
 from lego_core.evaluation.scored import Confusion
+from lego_core.text import exports
+from lego_core.text.phrases import p_text
 
 Strata = dict[str, Cases]
+P_COLUMNS = ("p", "p (Holm)")
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,13 +38,11 @@ def fold_summary(measures: pd.DataFrame, names: Collection[str]) -> pd.DataFrame
 def means_table(measures: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
     """For a terminal: each configuration's finished folds and means, under the names that options take."""
     factors = ["dataset", *SETTINGS]
-    wide = measures.pivot(index=[*factors, "fold"], columns="measure", values="value")
-    groups = wide.reindex(columns=list(names)).groupby(factors)
-    table = groups.mean().rename_axis(columns=None)
-    table.insert(0, "folds", groups.size())
-    order = {name: place for place, name in enumerate(measures["dataset"].unique())}
-    table = table.reset_index().sort_values("dataset", key=lambda names: names.map(order), kind="stable")
-    return sorted_by(table, factors).drop(columns=[name for name in SETTINGS if not table[name].any()])
+    summary = sorted_by(fold_summary(measures, names), factors)
+    table = summary.groupby(factors, sort=False)["count"].max().to_frame("folds")
+    means = summary.pivot(index=factors, columns="measure", values="mean")
+    table = table.join(means[[name for name in names if name in means]]).reset_index()
+    return table.drop(columns=[name for name in SETTINGS if not table[name].any()])
 
 
 def measures_table(measures: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
@@ -68,10 +69,12 @@ def measures_table(measures: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame
     summary = fold_summary(measures, names)
     factors = ["dataset", "method", "learner", "selector", "attributes"]
     wide = summary.pivot(index=factors, columns="measure", values=["mean", "std", "count"])
+    wide = wide.reindex(pd.MultiIndex.from_frame(summary[factors].drop_duplicates()))
     columns = {"Folds": wide["count"].max(axis=1).astype(int)}
     for name in levels_of(summary, "measure"):
         columns[title_of("measure", name)] = wide["mean", name]
-        columns[f"{title_of('measure', name)} SD"] = wide["std", name]
+        if columns["Folds"].max() > 1:
+            columns[f"{title_of('measure', name)} SD"] = wide["std", name]
     return readable(sorted_by(pd.DataFrame(columns).reset_index(), factors))
 
 
@@ -146,7 +149,27 @@ def rank_table(
     return pd.DataFrame(rows).dropna(axis=1, how="all")
 
 
-def thesis_tables(measures: pd.DataFrame, names: Collection[str] = THESIS_MEASURES) -> list[RankTable]:
+def sign_columns(table: pd.DataFrame) -> list[str]:
+    """Those of a `rank_table` that hold >, = or <."""
+    return [name for name, column in table.items() if len(column) and column.isin([">", "=", "<"]).all()]
+
+
+def to_latex(table: pd.DataFrame) -> str:
+    """Any of these tables as a paper prints it: with "< 0.001", and a table of ranks narrow enough for A4."""
+
+    def printed(p_value: float) -> str:
+        return p_text(p_value).removeprefix("p ").removeprefix("= ")
+
+    p_values = {name: table[name].map(printed, na_action="ignore") for name in P_COLUMNS if name in table}
+    signs = sign_columns(table)
+    return exports.to_latex(
+        table.assign(**p_values).rename(columns=dict.fromkeys(signs, "")), compact=bool(signs)
+    )
+
+
+def thesis_tables(
+    measures: pd.DataFrame, names: Collection[str] = THESIS_MEASURES, post_hoc: str = "nemenyi"
+) -> list[RankTable]:
     """Those of the four tables for which the run has something to compare."""
     cases = {factor: make_cases(measures, factor, names) for factor in varied_settings(measures)}
     if "selector" in cases and "L" in cases["selector"].levels("attributes"):
@@ -165,7 +188,8 @@ def thesis_tables(measures: pd.DataFrame, names: Collection[str] = THESIS_MEASUR
             if len(sets.levels(factor)) > 1:
                 strata["attributes"] += stratified(sets, factor).items()
     if methods := cases.get("method"):
-        strata["method"] += stratified(methods, "measure").items()
+        if len(methods.levels("measure")) > 1:
+            strata["method"] += stratified(methods, "measure").items()
         if "learner" in order:
             title = order["learner"][0]
             best = stratified(methods, "learner")[title]
@@ -177,7 +201,7 @@ def thesis_tables(measures: pd.DataFrame, names: Collection[str] = THESIS_MEASUR
             f"{FACTORS[factor]}s",
             number,
             cases[factor].description(),
-            rank_table(strata[factor], order[factor]),
+            rank_table(strata[factor], order[factor], post_hoc),
         )
         for factor, number in numbers.items()
         if factor in cases

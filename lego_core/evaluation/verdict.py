@@ -1,16 +1,16 @@
 """The answer in a sentence: did the descriptions help, by how much, and is that more than noise?"""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from lego_core.arrays.statistics import ALPHA
-from lego_core.evaluation.cases import levels_of, make_cases, varied_settings
+from lego_core.evaluation.cases import choose_measure, make_cases, varied_settings
 from lego_core.evaluation.differences import Differences, is_negligible, paired_differences
 from lego_core.evaluation.factors import FACTORS, title_of
 from lego_core.evaluation.measures import measure_named
-from lego_core.evaluation.ranks import rank_cases
+from lego_core.evaluation.ranks import Ranking, rank_cases
 from lego_core.evaluation.significance import wilcoxon
 from lego_core.text.phrases import counted, joined, mid_sentence, p_text, signed
 
@@ -35,17 +35,24 @@ class Verdict:
     differences: Differences | None = None
 
 
-def give_verdict(measures: pd.DataFrame, measure: str = "micro_f1", attributes: str | None = None) -> Verdict:
+def give_verdict(
+    measures: pd.DataFrame,
+    measure: str | None = None,
+    attributes: str | None = None,
+    post_hoc: str = "nemenyi",
+) -> Verdict:
     """Say whether the descriptions helped: the best classifier with them against the best without.
 
     Parameters
     ----------
     measures : DataFrame
         From `Run.measures` or `read_scores`.
-    measure : str
-        The measure to judge by.
+    measure : str, optional
+        The measure to judge by: micro F1, or else the table's first.
     attributes : {"L", "S"}, optional
         What is set against O: by default L, or S in a run without L.
+    post_hoc : {"nemenyi", "wilcoxon-holm"}
+        The test of pairs, if the verdict is a ranking.
 
     Returns
     -------
@@ -60,6 +67,7 @@ def give_verdict(measures: pd.DataFrame, measure: str = "micro_f1", attributes: 
     'unclear'
     """
     present = set(measures["attributes"].unique())
+    measure = choose_measure(measures, measure) if present else "micro_f1"
     attributes = attributes or ("L" if "L" in present or "S" not in present else "S")
     differences = paired_differences(measures, measure, attributes)
     searches = _empty_searches(measures)
@@ -70,7 +78,7 @@ def give_verdict(measures: pd.DataFrame, measure: str = "micro_f1", attributes: 
         )
         return Verdict("unknown", sentence, (), differences)
     if differences is None:
-        return _without_differences(measures, measure, attributes)
+        return _without_differences(measures, measure, attributes, post_hoc)
     several = len(differences.best) > 1
     outcome, sentence, details = (_across_datasets if several else _on_one_dataset)(differences)
     for dataset, empty, folds in searches.query("empty > 0")[["empty", "folds"]].itertuples():
@@ -91,28 +99,37 @@ def _empty_searches(measures: pd.DataFrame) -> pd.DataFrame:
     return is_empty.groupby(level="dataset", sort=False).agg(empty="sum", folds="size", all="all")
 
 
-def _without_differences(measures: pd.DataFrame, measure: str, attributes: str) -> Verdict:
+def _without_differences(measures: pd.DataFrame, measure: str, attributes: str, post_hoc: str) -> Verdict:
     reason = _why_not(measures, measure, attributes)
     lacking = [f"These results cannot say whether the descriptions help: {reason}."]
     if set(measures["attributes"].unique()) == {""}:  # scores from elsewhere, which never asked that
         lacking = []
-    ranked = _ranking(measures, measure)
+    found = main_ranking(measures, measure, post_hoc)
+    ranked = [found.sentence, found.ranking.test_text()] if found else []
     sentence, *details = [*ranked, *lacking] or ["There is nothing to rank: no dataset has every score."]
     return Verdict("ranked" if ranked else "unknown", sentence, tuple(details))
 
 
-def _ranking(measures: pd.DataFrame, measure: str) -> list[str]:
-    """The methods, or else whatever is varied, ranked with one case for each dataset."""
+class MainRanking(NamedTuple):
+    sentence: str
+    ranking: Ranking
+
+
+def main_ranking(measures: pd.DataFrame, measure: str, post_hoc: str = "nemenyi") -> MainRanking | None:
+    """The selectors, or else the methods or whatever is varied, ranked with one case for each dataset."""
     varied = varied_settings(measures)
-    if not varied or measure not in levels_of(measures, "measure"):
-        return []
-    factor = "selector" if "selector" in varied else "method" if "method" in varied else varied[-1]
+    if not varied:
+        return None
+    factor = min(varied, key=("selector", "method", "learner", "attributes").index)
     cases = make_cases(measures, factor, [measure], pooled=True)
     if cases.complete().empty:
-        return []
-    ranking = rank_cases(cases)
+        return None
+    ranking = rank_cases(cases, post_hoc)
     by = f"{FACTORS[factor]}s by {mid_sentence(measure_named(measure).title)}"
-    return [f"{by} on {counted(ranking.cases, 'dataset')}: {ranking.finding()}", ranking.test_text()]
+    sentence = f"{by} on {counted(ranking.cases, 'dataset')}: {ranking.finding()}"
+    if lacking := measures["dataset"].nunique() - ranking.cases:
+        sentence += f" Left out for a missing score: {counted(lacking, 'dataset')}."
+    return MainRanking(sentence, ranking)
 
 
 def _why_not(measures: pd.DataFrame, measure: str, attributes: str) -> str:

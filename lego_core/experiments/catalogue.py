@@ -1,14 +1,17 @@
-"""The runs that the app lists: those in the workspace, and the examples inside the package."""
+"""The runs that the app lists: those in the workspace, the package's examples, and scores from elsewhere."""
 
+import hashlib
 import shutil
 import uuid
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
+from functools import lru_cache
 from pathlib import Path
 
 from lego_core.data.dataset import Dataset
 from lego_core.errors import LegoError
+from lego_core.evaluation.scores import Scores
 from lego_core.experiments import control, tables
 from lego_core.experiments.folder import TITLE
 from lego_core.experiments.manifest import MANIFEST
@@ -139,6 +142,49 @@ def delete_run(reference: str) -> None:
     else:
         # Hidden first, so that an interruption leaves no half of a run in the list.
         shutil.rmtree(run.folder.rename(run.folder.with_name(f".{uuid.uuid4().hex}")))
+
+
+def find_same(spec: ExperimentSpec, datasets: Sequence[Dataset], title: str = "") -> str | None:
+    """The run that a new one would only duplicate. Another name, or other libraries, make it a new one."""
+    fingerprints = {dataset.fingerprint for dataset in datasets}
+    for reference, run in list_runs().items():
+        is_alike = run.spec == spec and not run.is_example and " ".join(title.split()) in ("", run.title)
+        is_alike = is_alike and not run.changed_libraries()
+        if is_alike and {info.fingerprint for info in run.datasets.values()} == fingerprints:
+            return reference
+    return None
+
+
+def _score_files() -> dict[str, Path]:
+    paths = sorted((workspace.home() / "scores").glob("*.json"), key=lambda path: -path.stat().st_mtime)
+    return {path.stem: path for path in paths}
+
+
+@lru_cache(maxsize=64)
+def _read_scores(path: Path, _stamp: tuple) -> Scores:
+    return Scores.read(path)
+
+
+def list_scores() -> dict[str, Scores]:
+    """The tables of scores that were opened in the app, by reference, newest first."""
+    found = {}
+    for reference, path in _score_files().items():
+        with suppress(LegoError, OSError):
+            found[reference] = _read_scores(path, workspace.stamp(path))
+    return found
+
+
+def keep_scores(scores: Scores) -> str:
+    """Their reference follows from their content, so a changed file never stands in for an earlier one."""
+    content = scores.to_bytes()
+    reference = f"scores-{hashlib.sha256(content).hexdigest()[:12]}"
+    workspace.write_atomically(workspace.home() / "scores" / f"{reference}.json", content)
+    return reference
+
+
+def remove_scores(reference: str) -> None:
+    if path := _score_files().get(reference):
+        path.unlink()
 
 
 def write_example(run: Run, folder: Path, title: str) -> Run:

@@ -2,7 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
+from pathlib import Path
 from statistics import median
+
+from lego_core.experiments import control
+from lego_core.experiments.estimate import duration
 
 # A task that outlasts its forecast is taken to need this share of its time so far again.
 _OVERRUN = 0.5
@@ -41,3 +45,8 @@ class Forecast:
     def _factor(self, known: dict[Hashable, float]) -> float:
         """By how much the estimates were off. A second on each side keeps brief tasks from deciding it."""
         return (1 + sum(known.values())) / (1 + sum(self._estimates[kind] for kind in known))
+
+
+def progress_in_words(folder: Path, settled: int, total: int) -> str:
+    seconds = control.seconds_left(folder)
+    return f"{settled:,} of {total:,} fits" + ("" if seconds is None else f", {duration(seconds)} to go")

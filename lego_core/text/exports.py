@@ -25,6 +25,6 @@ def to_csv(table: pd.DataFrame) -> str:
     return safe.rename(columns=_as_spreadsheet_text).to_csv(index=False, lineterminator="\n")
 
 
-def to_latex(table: pd.DataFrame, decimals: int = 3) -> str:
+def to_latex(table: pd.DataFrame, decimals: int = 3, compact: bool = False) -> str:
     """A booktabs `tabular`, with stand-ins for the characters that pdflatex lacks."""
-    return latex.tabular(table, decimals)
+    return latex.tabular(table, decimals, compact)

@@ -1,6 +1,8 @@
 """A table as LaTeX that compiles with `booktabs` alone, whatever its text."""
 
+import textwrap
 import unicodedata
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -46,6 +48,9 @@ _STAND_IN = r"""\def\OTone{OT1}%
 _FIT = r"""\providecommand\resizebox[3]{#3}% With graphicx, a table that is too wide shrinks.
 \noindent\ifdim\wd0>\linewidth\resizebox{\linewidth}{!}{\box0}\else\box0\fi
 """
+# In points: the text of LaTeX's `article` on A4, a compact table's first column, and between columns.
+_PAGE, _FIRST_COLUMN, _GAP = 345, 88, 4
+_COMPACT = rf"\footnotesize\tabcolsep={_GAP / 2:g}pt"
 
 
 def _stand_in(character: str) -> str:
@@ -54,19 +59,61 @@ def _stand_in(character: str) -> str:
     return anyascii(character).translate(_ESCAPES)
 
 
-def tabular(table: pd.DataFrame, decimals: int) -> str:
-    def cell(value: Any) -> str:
-        if pd.isna(value):
-            return "--"
-        if isinstance(value, float):
-            return f"{value:.{decimals}f}"
-        text = unicodedata.normalize("NFC", str(value).encode("utf-8", "replace").decode())
-        return "".join(_MATHS.get(character, character) for character in text.translate(_ESCAPES))
+def _cell(value: Any, decimals: int) -> str:
+    if pd.isna(value):
+        return "--"
+    if isinstance(value, float):
+        return f"{value:.{decimals}f}"
+    text = unicodedata.normalize("NFC", str(value).encode("utf-8", "replace").decode())
+    return "".join(_MATHS.get(character, character) for character in text.translate(_ESCAPES))
 
-    body = table.style.hide().format(cell).format_index(cell, axis=1).to_latex(hrules=True)
-    foreign = sorted(character for character in set(body) - _IN_OT1 if not character.isascii())
+
+def _lines(title: str) -> list[str]:
+    return textwrap.wrap(title, 9, break_long_words=max(map(len, title.split()), default=0) > 14)
+
+
+def _points(text: str) -> float:
+    """Its width in footnote size, a little on the safe side."""
+    return sum(4.4 if sign.islower() or sign.isdigit() else 2.9 if sign in " .()" else 7 for sign in text)
+
+
+def _in_parts(table: pd.DataFrame, decimals: int) -> list[pd.DataFrame]:
+    """As many columns at a time as fit the page, each time beside the first."""
+    parts, used = [[0]], _FIRST_COLUMN + _GAP
+    for place, (title, column) in list(enumerate(table.items()))[1:]:
+        texts = [f"{value:.{decimals}f}" if isinstance(value, float) else str(value) for value in column]
+        width = _GAP + max(map(_points, [*_lines(str(title)), *texts]), default=0)
+        if used + width > _PAGE:
+            parts, used = [*parts, [0]], _FIRST_COLUMN + _GAP
+        parts[-1].append(place)
+        used += width
+    return [table.iloc[:, places] for places in parts]
+
+
+def _tabular(table: pd.DataFrame, decimals: int, compact: bool) -> str:
+    cell, titles = partial(_cell, decimals=decimals), list(table.columns)
+
+    def title(place: int) -> str:
+        if not compact:
+            return cell(titles[place])
+        return "\\shortstack{" + r"\\".join(map(cell, _lines(str(titles[place])))) + "}"
+
+    styled = table.set_axis(range(len(titles)), axis=1).style.hide().format(cell).format_index(title, axis=1)
+    columns = None
+    if compact:
+        styled = styled.format(lambda value: rf"\raggedright {cell(value)}", subset=[0])
+        columns = f"p{{{_FIRST_COLUMN}pt}}" + "c" * (len(titles) - 1)
+    return styled.to_latex(hrules=True, column_format=columns).rstrip()
+
+
+def tabular(table: pd.DataFrame, decimals: int, compact: bool = False) -> str:
+    """If `compact`, it fits A4 unscaled: in small type, with stacked titles, and in parts if need be."""
+    bodies = [
+        _tabular(part, decimals, compact) for part in (_in_parts(table, decimals) if compact else [table])
+    ]
+    foreign = sorted(character for character in set("".join(bodies)) - _IN_OT1 if not character.isascii())
     stand_ins = "".join(f"\\standin{{{character}}}{{{_stand_in(character)}}}%\n" for character in foreign)
-    return (
-        f"\\begingroup\n{_STAND_IN + stand_ins if foreign else ''}"
-        f"\\setbox0\\hbox{{{body.rstrip()}}}%\n{_FIT}\\endgroup\n"
+    boxes = "\\par\\medskip\n".join(
+        f"\\setbox0\\hbox{{{_COMPACT * compact}{body}}}%\n{_FIT}" for body in bodies
     )
+    return f"\\begingroup\n{_STAND_IN + stand_ins if foreign else ''}{boxes}\\endgroup\n"

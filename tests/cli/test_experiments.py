@@ -40,6 +40,9 @@ def test_run_resume_refuse_and_results(tmp_path):
     assert lego("run", "--out", out).exit_code == 0
     printed = pd.read_csv(io.StringIO(lego("results", out, "--csv").stdout), keep_default_na=False)
     pd.testing.assert_frame_equal(printed, Run(out).measures())
+    counts = pd.read_csv(io.StringIO(lego("results", out, "--by-label").stdout)).query("method == 'cc'")
+    counts = counts.query("attributes == 'O' and label == 'l0'").groupby("measure")["value"].sum()
+    assert counts["true_positives"] + counts["false_negatives"] == dataset.Y["l0"].sum()
     mean = printed.query("attributes == 'L' and method == 'cc' and measure == 'micro_f1'")["value"].mean()
     assert f"L random cc svm-rbf 2 {mean:.3f}" in " ".join(lego("results", out).stdout.split())
 
@@ -70,3 +73,16 @@ def test_mistakes_are_named_before_anything_is_written(tmp_path):
     assert "no learner 'svm'" in str(lego("run", "tidepools", "--out", out, "--learners", "svm").exception)
     assert "not a run folder" in str(lego("results", out).exception)
     assert not out.exists()
+
+
+def test_scores_from_elsewhere_are_ranked(tmp_path):
+    file = tmp_path / "scores.csv"
+    file.write_text(
+        "dataset,method,Regret\n"
+        + "".join(f"d{n},{m},{n + v}.5\n" for n in range(8) for v, m in enumerate("ABC"))
+    )
+    guessed = lego("results", file)
+    assert "Higher is taken as better for 'Regret'" in guessed.stderr and "C has the best" in guessed.stdout
+    told = lego("results", file, "--lower-is-better", "regret", "--test", "wilcoxon-holm").stdout
+    assert "A is significantly better than B and C" in told and "Holm" in told
+    assert "no measure 'f1'" in str(lego("results", file, "--measure", "f1").exception)

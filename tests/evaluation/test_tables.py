@@ -12,7 +12,9 @@ from lego_core.evaluation.tables import (
     pooled_labels,
     shared_folds,
     thesis_tables,
+    to_latex,
 )
+from lego_core.experiments.catalogue import open_run
 from tests.evaluation.made_up import measures_of
 
 
@@ -60,3 +62,16 @@ def test_labels_are_pooled_as_if_all_folds_were_one():
 def test_attribute_sets_are_compared_on_the_folds_that_all_have_finished():
     unfinished = measures_of(sets="OL").query("attributes == 'O' or fold in (1, 3)")
     assert shared_folds(unfinished).groupby("attributes")["fold"].agg(list).tolist() == [[1, 3], [1, 3]]
+
+
+def test_a_rank_table_is_printed_narrow_and_whole_with_small_p_values_as_bounds():
+    sets, *_ = (found.table for found in thesis_tables(open_run("example-thesis").measures()))
+    printed = to_latex(sets)
+    assert printed.count(r"\begin{tabular}") == 1 and " vs " not in printed and "0.000" not in printed
+    assert r"All & 1.750 & = & 1.618 & \textgreater{} & 2.632 & 0.191 & 300 & \textless{} 0.001" in printed
+
+    methods = [(f"Mine_{number} with a long name", "") for number in range(12)]
+    (many,) = thesis_tables(measures_of(datasets="ABC", sets="O", classifiers=methods), ["micro_f1"])
+    parts = to_latex(many.table).split(r"\begin{tabular}")[1:]
+    assert len(parts) > 1 and all(part.count(r"Mine\_") <= 6 and "All &" in part for part in parts)
+    assert sum(part.count(r"Mine\_") for part in parts) == 12

@@ -58,6 +58,7 @@ def show_table(
     most_rows: int | None = None,
     selectable: bool = False,
     download: pd.DataFrame | None = None,
+    latex: Callable[[pd.DataFrame], str] = exports.to_latex,
     **options: Any,
 ) -> int:
     """Show a table that sorts by a click on a header. `options` go to `st.dataframe`.
@@ -112,16 +113,18 @@ def show_table(
             **options,
         )
         with st.container(horizontal=True, horizontal_alignment="right"):
-            show_downloads(lambda: titled if download is None else download, name)
+            show_downloads(lambda: titled if download is None else download, name, latex)
     return row
 
 
-def show_downloads(table: Callable[[], pd.DataFrame], name: str) -> None:
+def show_downloads(
+    table: Callable[[], pd.DataFrame], name: str, latex: Callable[[pd.DataFrame], str] = exports.to_latex
+) -> None:
     """Buttons for a table as CSV and as LaTeX. It is made only when one is pressed."""
     # The byte order mark lets Excel read ≤ and accents.
     for label, suffix, mime, write in (
         ("CSV", "csv", "text/csv", lambda: exports.to_csv(table()).encode("utf-8-sig")),
-        ("LaTeX", "tex", "application/x-tex", lambda: exports.to_latex(table()).encode("utf-8")),
+        ("LaTeX", "tex", "application/x-tex", lambda: latex(table()).encode("utf-8")),
     ):
         st.download_button(
             f":gray[{label}]",
