@@ -1,6 +1,8 @@
 """How every command behaves in a terminal and in a pipe: its encoding, Ctrl+C and progress."""
 
+import atexit
 import io
+import os
 import shutil
 import signal
 import sys
@@ -37,10 +39,17 @@ def catching_ctrl_c() -> Iterator[None]:
             signal.signal(signal.SIGINT, signal.default_int_handler)
         yield
     except KeyboardInterrupt:
-        pass
+        if is_fatal:
+            atexit.register(_leave_at_once)
     finally:
         if is_fatal:
             signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
+def _leave_at_once() -> None:
+    """An abandoned thread may still be in compiled code, which crashes if its library is unloaded."""
+    sys.stdout.flush()
+    os._exit(1)
 
 
 @contextmanager
