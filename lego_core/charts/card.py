@@ -8,7 +8,7 @@ from lego_core.charts.style import CHANGE_GLOW, SLATE, shorten
 from lego_core.text.names import without_stem
 
 if TYPE_CHECKING:
-    from lego_core.mining.result import Subgroup
+    from lego_core.mining.subgroup import Subgroup
 
 _MOST_LINKS = 3
 _GRID = (

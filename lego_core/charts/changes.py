@@ -1,17 +1,20 @@
 """A subgroup's network beside the global one. A link is marked as changed only if it was tested to be."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import plotly.graph_objects as go
 
 from lego_core.charts.drawing import Drawing, Stroke
-from lego_core.charts.estimates import SIDES, Estimate, link_note
+from lego_core.charts.estimates import NO_LINK, SIDES, Estimate, brief, link_note
 from lego_core.charts.layout import Size
+from lego_core.charts.links import forest_figure
+from lego_core.charts.matrices import matrix_figure
 from lego_core.charts.networks import (
     SIGNS,
     TWO,
     among,
     around,
+    check_focus,
     draw_edits,
     draw_links,
     draw_picked,
@@ -19,18 +22,18 @@ from lego_core.charts.networks import (
     shown_edits,
 )
 from lego_core.charts.saving import resizable
-from lego_core.charts.style import CHANGE, CHANGE_GLOW, GREY
+from lego_core.charts.style import CHANGE, CHANGE_GLOW
 from lego_core.networks.comparison import Comparison
 from lego_core.networks.network import Pair
 from lego_core.text.phrases import counted
+from lego_core.validation import parsed
 
 if TYPE_CHECKING:
-    from lego_core.mining.result import Subgroup
+    from lego_core.mining.subgroup import Subgroup
 
 FEW_LABELS = 14  # up to this many, the whole network is easy to read
 _NEAR_LABELS, _MOST_TAGS = 12, 8
 _GLOW = Stroke(CHANGE_GLOW, 17)
-_ABSENT = Stroke(GREY, 1, "2px,3px")
 _DIMMED = 0.5
 
 
@@ -98,9 +101,10 @@ def change_figure(
     key = dict(SIGNS)
     if changed:
         count = len(changed) if changed == all_changed else f"{len(changed)} of {len(all_changed)} drawn"
-        key[f"changed ({count}), with its odds ratio"] = _GLOW
+        key[f"{brief(rows[changed[0]].reading)} ({count}), × odds ratio"] = _GLOW
     if one_sided:
-        key["missing, but no evidence of a change or too few cases"] = _ABSENT
+        readings = sorted({brief(rows[pair].reading) for pair in one_sided})
+        key[" / ".join(readings)] = NO_LINK
     tagged = changed[:_MOST_TAGS]
     drawing = Drawing(
         networks,
@@ -118,7 +122,7 @@ def change_figure(
         draw_links(drawing, panel, plain, network.arrows if edits else (), _DIMMED if changed else 1, notes)
         for pair in one_sided:
             if pair not in network.skeleton:
-                drawing.link(panel, pair, _ABSENT, notes.get(pair, ""))
+                drawing.link(panel, pair, NO_LINK, notes[pair])
         for pair in changed:
             drawing.link(panel, pair, _GLOW, layer=-1)
             drawing.link(panel, pair, Estimate.of(rows[pair], side).stroke, notes[pair], layer=1)
@@ -129,3 +133,23 @@ def change_figure(
         )
     draw_picked(drawing, picked)
     return drawing.figure()
+
+
+def subgroup_figure(
+    subgroup: "Subgroup",
+    kind: str = "networks",
+    *,
+    focus: str | None = None,
+    size: Size = TWO,
+) -> go.Figure:
+    """What `Subgroup.plot` draws. The edits are marked if the search's measure is made of them."""
+    kind = parsed(Literal["networks", "whole", "matrix", "forest"], kind, "kind")
+    check_focus(focus, subgroup.learner.labels)
+    if kind == "matrix":
+        return matrix_figure(subgroup, size=size)
+    if kind == "forest":
+        links = subgroup.links
+        links = links if focus is None else links[(links["label_a"] == focus) | (links["label_b"] == focus)]
+        return forest_figure(subgroup, links).update_layout(width=size[0])
+    edits = subgroup.study.settings.measure.edit_based
+    return change_figure(subgroup, whole=kind == "whole", edits=edits, focus=focus, size=size)

@@ -7,21 +7,24 @@ A clickable point carries `customdata`: [i, i] for the i-th label, and [i, j] fo
 import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import Annotated, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import plotly.graph_objects as go
-from annotated_types import Interval
 
-from lego_core.charts.layout import SHELF_TITLE, Layout, Node, Size, lay_out, text_width
+from lego_core.charts.layout import (
+    SHELF_TITLE,
+    Layout,
+    Node,
+    Size,
+    checked_size,
+    key_height,
+    lay_out,
+    text_width,
+)
 from lego_core.charts.style import FACE, FAINT, GREY, ORANGE, SLATE, TEAL, as_text
-from lego_core.errors import LegoError
 from lego_core.networks.network import Network, Pair
 from lego_core.text.names import without_stem
-from lego_core.text.phrases import quoted
-from lego_core.validation import parsed
-
-Side = Annotated[int, Interval(ge=40, le=10_000)]  # pixels
 
 SIDE_BY_SIDE = 24  # more linked labels than this need the whole width, so their panels are stacked
 _TYPE_SIZES = (13, 17)  # in a small panel, and in a large one
@@ -46,7 +49,7 @@ def signed(log_odds_ratio: float, opacity: float = 1.0) -> Stroke:
     """Solid where two labels go together and dashed where they avoid each other, wider as it is stronger."""
     if not log_odds_ratio:
         return Stroke(GREY, 2, opacity=opacity)
-    width = 1.25 + 1.25 * round(min(abs(log_odds_ratio), 4) / 0.8)
+    width = 1 + 0.8 * round(2 * min(abs(log_odds_ratio), 4))
     return (TOGETHER if log_odds_ratio > 0 else APART)._replace(width=width, opacity=opacity)
 
 
@@ -71,11 +74,9 @@ class Drawing:
         like: Iterable[Pair] = (),
         type_size: int | None = None,
     ) -> None:
-        size = parsed(tuple[Side, Side], size, "size")
+        size = checked_size(size)
         self.networks, self.titles, self.key = networks, titles, key or {}
         self.labels = networks[0].labels
-        for label in set(labels or ()) - set(self.labels):
-            raise LegoError(f"The network has no label {quoted(label)}.")
         self.shown = [label for label in self.labels if labels is None or label in labels]
         self.links = ordered = tuple(sorted(set(links)))
         linked = len({label for link in ordered for label in link})
@@ -86,8 +87,7 @@ class Drawing:
             type_size -= (len(self.shown) > 12) + (len(self.shown) > 30)
         self.radii = self._radii(type_size)
         self.top = 2 * type_size * bool(titles)
-        entries = sum(text_width(name, type_size - 1) + 50 for name in self.key)
-        self.bottom = (type_size + 11) * math.ceil(entries / (size[0] - 20))
+        self.bottom = key_height(self.key, size[0], type_size - 1)
         room = ((size[0] - _GUTTER * (columns - 1)) // columns, size[1] - self.top - self.bottom)
         names, largest = without_stem(self.labels), self.radii.max(axis=0)
         nodes = tuple(Node(label, names[label], r) for label, r in zip(self.shown, largest, strict=True))

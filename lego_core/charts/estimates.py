@@ -5,9 +5,13 @@ from typing import Any, NamedTuple
 
 from lego_core.charts.drawing import Stroke, signed
 from lego_core.charts.style import GREY, as_text, times
+from lego_core.mining.association import APART, NEVER, TOGETHER, TOO_FEW
+from lego_core.mining.links import Reading
 
 SIDES = {"outside": "elsewhere", "inside": "here"}
-_NEVER = -4.0  # the log odds ratio at which "never together" is drawn
+NO_LINK = Stroke(GREY, 1, "2px,3px")
+# Where the counts give a direction but no ratio: the strength to draw it with, and a word for it.
+_WITHOUT_RATIO = {TOGETHER: (1.6, "together"), APART: (-1.6, "apart"), NEVER: (-4.0, "never")}
 
 
 class Estimate(NamedTuple):
@@ -16,12 +20,13 @@ class Estimate(NamedTuple):
     ratio: float
     low: float
     high: float
-    never: bool  # no row has both labels, and that is more than chance
+    direction: str
+    both: int  # rows with both labels
 
     @classmethod
     def of(cls, link: Any, side: str) -> "Estimate":
         ratio, low, high = (getattr(link, f"odds_ratio_{side}{end}") for end in ("", "_low", "_high"))
-        return cls(ratio, low, high, bool(link.changed) and getattr(link, f"both_{side}") == 0)
+        return cls(ratio, low, high, getattr(link, side), getattr(link, f"both_{side}"))
 
     @property
     def known(self) -> bool:
@@ -29,23 +34,31 @@ class Estimate(NamedTuple):
 
     @property
     def strength(self) -> float:
-        """The log odds ratio if it is clearly not 0, else 0."""
-        if not self.known:
-            return _NEVER * self.never
-        return 0.0 if self.low <= 1 <= self.high else math.log(self.ratio)
+        """The log odds ratio if the labels clearly go together or avoid each other, else 0."""
+        if self.direction not in _WITHOUT_RATIO:
+            return 0.0
+        return math.log(self.ratio) if self.known else _WITHOUT_RATIO[self.direction][0]
 
     @property
     def stroke(self) -> Stroke:
-        return signed(self.strength) if self.strength else Stroke(GREY, 1, "2px,3px")
+        return signed(self.strength) if self.strength else NO_LINK
 
     @property
     def short(self) -> str:
-        return times(self.ratio) if self.known else "never" if self.never else "too few"
+        return times(self.ratio) if self.known else _WITHOUT_RATIO.get(self.direction, (0, "too few"))[1]
 
     def __str__(self) -> str:
-        if not self.known:
-            return "never together" if self.never else "too few cases to tell"
-        return f"odds {times(self.ratio)} ({times(self.low)[1:]} to {times(self.high)[1:]})"
+        if self.known:
+            return f"odds {times(self.ratio)} ({times(self.low)[1:]} to {times(self.high)[1:]})"
+        count = "" if self.direction == NEVER else f" (both in {self.both:,})"
+        return self.direction.removeprefix("are ") + count if self.direction != TOO_FEW else TOO_FEW
+
+
+def brief(reading: str) -> str:
+    """A reading for a key or a narrow column."""
+    return {Reading.CHANGES: "changed", Reading.CRUDE: "differs, but may be explained"}.get(
+        Reading(reading), reading
+    )
 
 
 def link_note(link: Any) -> str:

@@ -3,15 +3,17 @@
 import math
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
+from annotated_types import Interval
 
 from lego_core.charts.style import shorten
 from lego_core.networks.network import Pair
+from lego_core.validation import parsed
 
 Size = tuple[int, int]  # width and height
 
@@ -65,12 +67,25 @@ class Layout:
         return np.array(self.spots[label][:2])
 
 
+def checked_size(size: Size) -> Size:
+    side = Annotated[int, Interval(ge=40, le=10_000)]
+    return parsed(tuple[side, side], size, "size")
+
+
 def text_width(text: str, type_size: float) -> float:
     def width(letter: str) -> float:
         wide = unicodedata.east_asian_width(letter) in "WF"
         return _WIDTHS.get(letter, 1.2 if wide else 0.74 if letter.isupper() else 0.57)
 
     return type_size * sum(map(width, text))
+
+
+def key_height(entries: Iterable[str], width: int, type_size: int) -> int:
+    """Of Plotly's legend, which takes one row if it can, and else columns as wide as its widest entry."""
+    widths = [text_width(entry, type_size) + 46 for entry in entries]
+    columns = len(widths) if sum(widths) <= width else int(width // max(widths))
+    rows = math.ceil(len(widths) / max(columns, 1))
+    return round(_LINE * type_size + 4) * rows + 6 * bool(rows)
 
 
 def wrap(name: str, length: int = _WRAP_AT) -> tuple[str, ...]:

@@ -9,6 +9,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from lego_core.charts.style import FAINT, GREY, ORANGE, TEAL, as_text, new_figure
+from lego_core.mining.noise import Draws, noise_level
 
 _PALE_TEAL = "rgba(20, 149, 143, 0.35)"
 _DASHED = {"color": ORANGE, "dash": "dash", "width": 2}
@@ -75,7 +76,9 @@ def level_figure(candidates: pd.DataFrame, named: int, top: float, last: bool) -
     others = f"{len(rest):,} more"
     names = [f"{rank + 1}" if last else fate for rank, fate in enumerate(fates)]
     figure = new_figure(
-        xaxis=_titled("Quality", range=[-0.01 * top, 1.03 * top], showgrid=False),
+        xaxis=_titled(
+            "Quality", range=[min(candidates["quality"].min(), 0) - 0.01 * top, 1.03 * top], showgrid=False
+        ),
         yaxis={
             "tickvals": list(range(len(best) + 1)),
             "ticktext": [*names, others],
@@ -125,16 +128,29 @@ def with_point(figure: go.Figure, x: float, y: float, name: str) -> go.Figure:
     )
 
 
-def noise_figure(shuffled_bests: np.ndarray, real_best: float) -> go.Figure:
-    """A histogram of the shuffled searches' best qualities, and where the real search's best falls."""
-    edges = np.histogram_bin_edges([*shuffled_bests, real_best], 30)
-    figure = new_figure(xaxis=_titled("Quality of a search's best description"), yaxis=_titled("Searches"))
-    counts = np.histogram(shuffled_bests, edges)[0]
-    centres = (edges[1:] + edges[:-1]) / 2
-    figure.add_bar(x=centres, y=counts, marker_color=GREY, name="shuffled labels", hoverinfo="y")
-    line = {"color": ORANGE, "width": 4}
-    figure.add_scatter(x=[real_best] * 2, y=[0, counts.max()], mode="lines", line=line, name="real labels")
-    return figure.update_layout(bargap=0.05)
+def noise_figure(models: Mapping[str, Draws]) -> go.Figure:
+    """For each model: the best of each search on noise, the level to pass, and the real search's best."""
+    ticks = [0, 2, 5, 10, 20, 50, 100, 200, 500, 1000]
+
+    def place(evidence: Any) -> np.ndarray:
+        """Like a logarithm, but defined at 0."""
+        return np.arcsinh(np.divide(evidence, 4))
+
+    figure = new_figure(
+        xaxis=_titled("Evidence that a link changes", tickvals=place(ticks), ticktext=ticks, zeroline=False),
+        yaxis={"tickvals": [0, 1], "ticktext": list(models), "range": [1.5, -0.5], "fixedrange": True}
+        | dict.fromkeys(("showgrid", "zeroline"), False),
+    )
+    for row, draws in enumerate(models.values()):
+        shown = {"hoverinfo": "skip", "showlegend": not row, "mode": "markers"}
+        spread = row + np.linspace(-0.3, 0.3, len(draws.bests))
+        noise = {"color": GREY, "size": 7, "opacity": 0.7}
+        figure.add_scatter(x=place(draws.bests), y=spread, name="searches on noise", marker=noise, **shown)
+        level = {"x": place([noise_level(draws.bests)] * 2), "y": [row - 0.42, row + 0.42], "line": _DASHED}
+        figure.add_scatter(name="p = 0.05", **level, **shown | {"mode": "lines"})
+        real = {"color": TEAL, "size": 20, "symbol": "diamond"}
+        figure.add_scatter(x=place(draws.observed[:1]), y=[row], name="the real search", marker=real, **shown)
+    return figure
 
 
 def _outline(figure: go.Figure, x: Sequence[float], y: Sequence[float]) -> go.Figure:

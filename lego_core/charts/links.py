@@ -8,14 +8,14 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from lego_core.charts.estimates import SIDES, Estimate, link_note
-from lego_core.charts.layout import text_width
+from lego_core.charts.estimates import SIDES, Estimate, brief, link_note
+from lego_core.charts.layout import text_width, wrap
 from lego_core.charts.style import BLUE, CHANGE, CHANGE_GLOW, GREY, SLATE, as_text, new_figure, shorten, times
 from lego_core.networks.network import Pair
 from lego_core.text.names import without_stem
 
 if TYPE_CHECKING:
-    from lego_core.mining.result import Subgroup
+    from lego_core.mining.subgroup import Subgroup
 
 _ROW = 36  # pixels
 _WIDEST_RATIO = 1000  # an interval that reaches further runs off the axis
@@ -27,15 +27,19 @@ def _pair_name(names: Sequence[str]) -> str:
 
 
 def forest_figure(
-    subgroup: "Subgroup", links: pd.DataFrame | None = None, most: int = 12, picked: Pair | None = None
+    subgroup: "Subgroup",
+    links: pd.DataFrame | None = None,
+    most: int = 12,
+    picked: Pair | None = None,
+    sides: tuple[str, str] = ("other rows", "this subgroup"),
 ) -> go.Figure:
     """Each link's odds ratio and 95% interval on both sides. `links` are rows of `subgroup.links`."""
     labels = subgroup.learner.global_network.labels
     names = without_stem(labels)
     rows: list[Any] = list((subgroup.links if links is None else links).head(most).itertuples())
     pairs = [(link.label_a, link.label_b) for link in rows]
-    sides = {side: [Estimate.of(link, side) for link in rows] for side in SIDES}
-    ends = [end for side in sides.values() for one in side if one.known for end in (one.low, one.high)]
+    both = {side: [Estimate.of(link, side) for link in rows] for side in SIDES}
+    ends = [end for side in both.values() for one in side if one.known for end in (one.low, one.high)]
     reach = np.log10(np.clip([min([0.4, *ends]), max([2.5, *ends])], 1 / _WIDEST_RATIO, _WIDEST_RATIO))
     steps = (1, 2, 5) if np.ptp(reach) < 1.8 else (1, 3) if np.ptp(reach) < 3 else (1,)
     ticks = [step * 10.0**power for power in range(-3, 4) for step in steps]
@@ -86,7 +90,7 @@ def forest_figure(
             "fixedrange": True,
         },
         yaxis=rank | {"ticktext": [_pair_name([names[label] for label in pair]) for pair in pairs]},
-        yaxis2=rank | {"ticktext": verdicts, "overlaying": "y", "side": "right", "tickfont": {"size": 12}},
+        yaxis2=rank | {"ticktext": verdicts, "overlaying": "y", "side": "right"},
         shapes=shapes,
         meta={"labels": list(labels)},
         hovermode="closest",
@@ -103,9 +107,9 @@ def forest_figure(
         "hoverinfo": "text",
         "unselected": {"marker": {"opacity": 1}},
     }
-    looks = (("other rows", SLATE, "diamond-open", 0.18), ("this subgroup", CHANGE, "circle", -0.18))
-    for estimates, (name, colour, symbol, shift) in zip(sides.values(), looks, strict=True):
-        ratio, low, high, _ = np.array(estimates, float).reshape(-1, 4).T
+    looks = ((sides[0], SLATE, "diamond-open", 0.18), (sides[1], CHANGE, "circle", -0.18))
+    for estimates, (name, colour, symbol, shift) in zip(both.values(), looks, strict=True):
+        ratio, low, high = np.array([one[:3] for one in estimates], float).reshape(-1, 3).T
         bars = {"array": high - ratio, "arrayminus": ratio - low, "color": colour, "thickness": 2, "width": 0}
         marker = {"color": colour, "symbol": symbol, "size": 9, "line": {"color": colour, "width": 1.5}}
         y = np.arange(len(rows)) + shift
@@ -113,7 +117,7 @@ def forest_figure(
     # A side without a ratio says why, where its mark would be.
     missing = [
         (row + shift, f"{SIDES[side]}: {one}")
-        for (side, estimates), (*_, shift) in zip(sides.items(), looks, strict=True)
+        for (side, estimates), (*_, shift) in zip(both.items(), looks, strict=True)
         for row, one in enumerate(estimates)
         if not one.known
     ]
@@ -131,6 +135,8 @@ def forest_figure(
 
 
 def _verdict(link: Any) -> str:
-    if link.changed:
-        return "<b>changed</b>" + ("" if math.isnan(link.ratio) else f"<br>{times(link.ratio)}")
-    return "too few<br>cases to tell" if math.isnan(link.ratio) else "no evidence<br>of a change"
+    lines = wrap(brief(link.reading), 16)
+    if not link.changed:
+        return "<br>".join(lines)
+    ratio = [times(link.ratio)] if len(lines) == 1 and not math.isnan(link.ratio) else []
+    return "<br>".join([*(f"<b>{line}</b>" for line in lines), *ratio])

@@ -5,18 +5,22 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 
-from lego_core.charts.estimates import SIDES, Estimate, link_note
-from lego_core.charts.layout import Size, text_width
-from lego_core.charts.networks import TWO
+from lego_core.charts.estimates import SIDES, Estimate, brief, link_note
+from lego_core.charts.layout import Size, checked_size, key_height, text_width
+from lego_core.charts.networks import ONE, TWO
 from lego_core.charts.saving import resizable
 from lego_core.charts.style import BLUE, CHANGE, FACE, FAINT, GREY, ORANGE, TEAL, as_text, shorten
+from lego_core.charts.subgroups import VERDICT_LOOKS
+from lego_core.mining.association import TOO_FEW
 from lego_core.networks.network import Pair
 from lego_core.text.names import without_stem
 
 if TYPE_CHECKING:
-    from lego_core.mining.result import Subgroup
+    from lego_core.mining.result import MiningResult
+    from lego_core.mining.subgroup import Subgroup
 
 _CELL = (16, 40)  # pixels, at least and at most
 _MOST_IN_OVERVIEW = 16  # labels
@@ -34,13 +38,14 @@ class _Matrix:
         size: Size,
         type_size: int | None,
     ) -> None:
+        size = checked_size(size)
         self.labels, self.titles, self.width = labels, titles, size[0]
         self.place = {label: i for i, label in enumerate(shown)}
         names = without_stem(labels)
         self.names = [shorten(names[label], 30) for label in shown]
         self.type_size = (type_size or 13) - (len(shown) > 12) - (len(shown) > 30)
         self.left = max(text_width(name, self.type_size) for name in self.names) + 12
-        self.foot, self.head = self.left * math.sin(_SLANT) + 14, 26 * any(titles)
+        self.foot, self.head = self.left * math.sin(_SLANT) + 6, 26 * any(titles)
         cells = len(shown) - 1
         self.columns = len(titles) if len(titles) * (self.left + cells * _CELL[0]) < size[0] else 1
         self.across = min((size[0] / self.columns - self.left - 10) / cells, 1.6 * _CELL[1])
@@ -139,8 +144,7 @@ class _Matrix:
                         **corner,
                     }
                 )
-        entries = sum(text_width(trace["name"], 12) + 50 for trace in self.traces if "name" in trace)
-        key = 26 * math.ceil(entries / self.width)
+        key = key_height([trace["name"] for trace in self.traces if "name" in trace], self.width, 12)
         layout |= {
             "template": {},
             "width": self.width,
@@ -187,7 +191,7 @@ def matrix_figure(
 ) -> go.Figure:
     """Every pair's odds ratio, outside the subgroup and inside it."""
     labels, table = subgroup.learner.global_network.labels, subgroup.links
-    table = table[table["changed"] | table["odds_ratio_inside"].notna() | table["odds_ratio_outside"].notna()]
+    table = table[table["changed"] | (table["inside"] != TOO_FEW) | (table["outside"] != TOO_FEW)]
     links: dict[Pair, Any] = {(link.label_a, link.label_b): link for link in table.itertuples()}
     told = {label for pair in links for label in pair}
     shown = [label for label in labels if label in told] or list(labels)
@@ -200,7 +204,7 @@ def matrix_figure(
     notes = {pair: link_note(link) for pair, link in links.items()}
     for panel, side in enumerate(SIDES):
         estimates = {pair: Estimate.of(link, side) for pair, link in links.items()}
-        strengths = {pair: one.strength for pair, one in estimates.items() if one.known or one.never}
+        strengths = {pair: one.strength for pair, one in estimates.items() if one.known or one.strength}
         for sign, name, colour, symbol in (
             (1, "go together", TEAL, "circle"),
             (-1, "avoid each other", ORANGE, "diamond"),
@@ -215,6 +219,55 @@ def matrix_figure(
             )
         changed = [pair for pair, link in links.items() if link.changed]
         matrix.mark(
-            panel, changed, "changed", size=0.92, symbol="square-open", color=CHANGE, line={"width": 2.5}
+            panel,
+            changed,
+            brief(links[changed[0]].reading) if changed else None,
+            size=0.92,
+            symbol="square-open",
+            color=CHANGE,
+            line={"width": 2.5},
+        )
+    return matrix.figure(picked)
+
+
+@resizable
+def pairs_figure(
+    result: "MiningResult",
+    overview: pd.DataFrame | None = None,
+    *,
+    picked: Pair | None = None,
+    size: Size = ONE,
+    type_size: int | None = None,
+) -> go.Figure:
+    """Which links change anywhere: each pair's clearest difference in any finding, and that one's verdict.
+
+    `overview` spares computing `result.pair_overview()` again.
+    """
+    labels = result.global_network.labels
+    table = result.pair_overview() if overview is None else overview
+    ranked = dict.fromkeys([*table[["label_a", "label_b"]].to_numpy().ravel()] or labels)
+    most = int(np.clip((size[1] - 150) / 20, 8, _MOST_IN_OVERVIEW))
+    shown = sorted(list(ranked)[:most], key=labels.index)
+    title = f"The {len(shown)} of {len(labels)} labels whose links differ most" * (len(shown) < len(labels))
+    matrix = _Matrix(labels, shown, [title], size, type_size)
+    table = table[table["label_a"].isin(shown) & table["label_b"].isin(shown)]
+    largest = max(table["z"].abs().max(), 6)
+    for verdict, (colour, ending) in VERDICT_LOOKS.items():
+        part = table[table["verdict"] == verdict]
+        notes = [
+            f"{'more' if z > 0 else 'less'} together in rank {rank:,}:<br>"
+            f"{as_text(shorten(str(result.descriptions[rank - 1]), 70))}<br><i>{verdict}</i>"
+            for z, rank in zip(part["z"].tolist(), part["rank"].tolist(), strict=True)
+        ]
+        share = part["z"].abs().to_numpy() / largest
+        matrix.mark(
+            0,
+            list(zip(part["label_a"], part["label_b"], strict=True)),
+            verdict.lower(),
+            notes,
+            size=0.4 + 0.4 * share if colour == CHANGE else 0.2 + 0.4 * share,
+            symbol=f"circle{ending}",
+            color=colour,
+            line={"width": 2.5 * bool(ending)},
         )
     return matrix.figure(picked)

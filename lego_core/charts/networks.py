@@ -9,8 +9,10 @@ from lego_core.charts.drawing import APART, PICKED, TOGETHER, Drawing, Stroke, s
 from lego_core.charts.layout import Size
 from lego_core.charts.saving import resizable
 from lego_core.charts.style import BLUE, GREY, ROSE, as_text, shorten, times
+from lego_core.errors import LegoError
 from lego_core.networks.comparison import Comparison
 from lego_core.networks.network import Network, Pair
+from lego_core.text.phrases import quoted
 
 READING = (
     "A line joins two labels that depend on each other directly: solid where they go together, dashed where "
@@ -37,6 +39,11 @@ def among(pairs: Iterable[Pair], labels: Collection[str] | None) -> list[Pair]:
 def around(label: str | None, links: Iterable[Pair]) -> set[str] | None:
     """A label and its neighbours; without a label, no narrowing."""
     return None if label is None else {label, *(end for link in links if label in link for end in link)}
+
+
+def check_focus(focus: str | None, labels: Collection[str]) -> None:
+    if focus is not None and focus not in labels:
+        raise LegoError(f"The network has no label {quoted(focus)}.")
 
 
 def strength_note(log_odds_ratio: float) -> str:
@@ -114,6 +121,7 @@ def network_figure(
     type_size: int | None = None,
 ) -> go.Figure:
     """With `focus`, only that label and its neighbours are drawn."""
+    check_focus(focus, network.labels)
     labels = around(focus, network.skeleton)
     links = among(network.skeleton, labels)
     drawing = Drawing([network], links, size, key=SIGNS, labels=labels, type_size=type_size)

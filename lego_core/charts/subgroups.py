@@ -6,15 +6,20 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from lego_core.arrays.statistics import ALPHA
-from lego_core.charts.style import FAINT, GREY, HEAT, ORANGE, TEAL, as_text, new_figure, shorten
+from lego_core.charts.style import CHANGE, FAINT, GREY, HEAT, ORANGE, TEAL, as_text, new_figure, shorten
 from lego_core.data.frames import as_numbers, kind_of, nominal_codes
 from lego_core.mining.description import Condition
-from lego_core.mining.noise import noise_level
-from lego_core.mining.qualities.weed import size_weight
+from lego_core.mining.noise import Verdict
 from lego_core.mining.result import MiningResult
 from lego_core.text.names import without_stem
 
+# A colour, and the ending of a marker's symbol.
+VERDICT_LOOKS = {
+    Verdict.STANDS_OUT: (CHANGE, ""),
+    Verdict.CRUDE: (CHANGE, "-open"),
+    Verdict.CHANCE: (GREY, ""),
+    Verdict.UNTESTED: (TEAL, ""),
+}
 MOST_POINTS = 600
 _CATEGORIES = 20
 _BARS = 40
@@ -30,47 +35,34 @@ def _thinned(table: pd.DataFrame, against: str) -> pd.DataFrame:
     return shown
 
 
-def coverage_figure(result: MiningResult, table: pd.DataFrame, against: str = "distance") -> go.Figure:
-    """Rows of `result.to_frame()`, coverage against `distance` or `quality`. Points carry their rank."""
+def coverage_figure(result: MiningResult, table: pd.DataFrame, against: str = "quality") -> go.Figure:
+    """Rows of `result.to_frame()`, coverage against `quality` or `distance`. Points carry their rank."""
     table = _thinned(table, against)
     figure = new_figure(
         400,
         xaxis={"title": "Coverage (share of the rows)", "tickformat": ".0%"},
         yaxis={"title": "Edit distance to the global network" if against == "distance" else "Quality"},
-        showlegend="p_value" in table,
+        showlegend=result.noise is not None,
         hovermode="closest",
     )
-    groups = [("descriptions", table, TEAL, "circle")]
-    if "p_value" in table:
-        stands = table["p_value"] <= ALPHA
-        groups = [
-            ("within noise", table[~stands], GREY, "circle-open"),
-            ("stands out", table[stands], TEAL, "circle"),
-        ]
-    for name, part, colour, symbol in groups:
-        figure.add_trace(
-            go.Scatter(
+    verdicts = np.array(result.verdicts)[table["rank"].to_numpy() - 1]
+    for verdict, (colour, ending) in reversed(VERDICT_LOOKS.items()):
+        if len(part := table[verdicts == verdict]):
+            figure.add_scatter(
                 x=part["coverage"],
                 y=part[against],
                 customdata=part["rank"].tolist(),
                 hovertext=np.array([as_text(text) for text in part["description"].tolist()], dtype=object),
                 hovertemplate="<b>%{customdata}</b> %{hovertext}<extra></extra>",
                 mode="markers",
-                marker={"color": colour, "symbol": symbol, "size": 6 if len(part) > 200 else 10},
-                name=name,
+                marker={
+                    "color": colour,
+                    "symbol": f"circle{ending}",
+                    "size": (6 if len(table) > 200 else 9) - 2 * (colour == GREY),
+                },
+                name=verdict.lower(),
             )
-        )
-    level = None if result.shuffled_bests is None else noise_level(result.shuffled_bests)
-    # The dependence shift is no function of coverage and distance, so that plane has no line for it.
-    if level is not None and len(table) and (against == "quality" or result.settings.quality != "shift"):
-        coverage = np.linspace(table["coverage"].min(), table["coverage"].max(), 60)
-        weighted = against == "distance" and result.settings.quality == "weed"
-        reach = level / (size_weight(coverage, 1) if weighted else np.ones_like(coverage))
-        line = {"color": ORANGE, "dash": "dash"}
-        figure.add_scatter(
-            x=coverage, y=reach, mode="lines", line=line, name="what noise reaches", hoverinfo="skip"
-        )
-    return figure
+    return figure.update_layout(legend={"traceorder": "reversed"})
 
 
 def overlap_figure(overlaps: np.ndarray, ranks: Sequence[int]) -> go.Figure:

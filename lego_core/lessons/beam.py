@@ -57,8 +57,7 @@ def level_finding(reports: list[LevelReport], level: int) -> str:
 def by_width(dataset: Dataset, quality: str, widths: Iterable[int]) -> pd.DataFrame:
     """For each width: the candidates tried, and the best description with its quality."""
     results = {
-        width: mine(dataset.X, dataset.Y, quality=quality, width=width, permutations=0, n_jobs=1)
-        for width in widths
+        width: mine(dataset, quality=quality, width=width, permutations=0, n_jobs=1) for width in widths
     }
     rows = [(found.evaluated, str(found[0].description), found[0].quality) for found in results.values()]
     return pd.DataFrame(rows, index=list(results), columns=["tried", "description", "quality"])

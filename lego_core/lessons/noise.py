@@ -1,50 +1,40 @@
-"""What a search finds in shuffled labels, and which measure recovers a planted subgroup."""
+"""What survives the noise test, and which measure recovers a planted subgroup."""
 
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
+from lego_core.arrays.statistics import ALPHA
 from lego_core.data.catalogue.teaching.dice import Dice
 from lego_core.data.dataset import Dataset
-from lego_core.mining import overlap
-from lego_core.mining.noise import ALPHA
-from lego_core.mining.result import MiningResult, Subgroup
+from lego_core.mining.noise import FEWEST_DRAWS, Draws, Verdict
+from lego_core.mining.qualities import QUALITIES
+from lego_core.mining.result import MiningResult
 from lego_core.mining.search import mine
-from lego_core.mining.settings import QUALITIES, MiningSettings
-from lego_core.text.phrases import counted, joined, mid_sentence
+from lego_core.mining.settings import MiningSettings
+from lego_core.mining.subgroup import Subgroup
+from lego_core.text.phrases import joined, mid_sentence
 
 CHANGES = ("vanish", "move", "flip")
+MEASURES = ("odds", "weed", "shift")
 RECOVERED = 0.7  # Jaccard overlap; a search cuts at eighths, so it seldom hits the planted edge exactly
-_ROWS, _LABELS, _COPIED, _SHUFFLES = 1200, "ABCDEF", 0.85, 19
+_ROWS, _LABELS, _COPIED = 1200, "ABCDEF", 0.85
 
 
-def mine_shuffled(dataset: Dataset, shuffle: int) -> MiningResult:
-    """Shuffle 0 leaves the labels where they are."""
-    order = np.random.RandomState(shuffle).permutation(len(dataset.Y)) if shuffle else slice(None)
-    return mine(dataset.X, dataset.Y.iloc[order].reset_index(drop=True), n_jobs=1)
+def models_of(result: MiningResult) -> dict[str, Draws]:
+    """The two halves of a result's noise test, by their titles."""
+    assert result.noise is not None
+    return {"Adjusted": result.noise.adjusted, "Crude": result.noise.crude}
 
 
-def shuffle_finding(result: MiningResult, shuffle: int) -> str:
-    best = result[0]
-    found = (
-        f"the best of {result.evaluated:,} candidates is **{best.description}**: "
-        f"{counted(best.edits, 'edit')}, quality {best.quality:.2f}."
-    )
-    if not shuffle:
-        return f"With the real labels, {found}"
-    return f"After shuffle {shuffle}, {found} It is pure chance: the labels were dealt out at random."
-
-
-def noise_finding(result: MiningResult) -> str:
-    """For a result with a noise test."""
-    best, bests = result[0], np.asarray(result.shuffled_bests)
-    reached, p_value = int((bests >= best.quality).sum()), float(best.p_value)
-    verdict = "stands out from noise" if p_value <= ALPHA else "could be noise"
-    return (
-        f"{reached} of {len(bests)} shuffled searches did as well as the real one, so "
-        f"p = (1 + {reached}) / (1 + {len(bests)}) = {p_value:.3g}: {best.description} **{verdict}**."
-    )
+def survival_finding(result: MiningResult) -> str:
+    best, counts = result[0], []
+    for title, draws in models_of(result).items():
+        reached, total = int((draws.bests >= draws.observed[0]).sum()), len(draws.bests)
+        counts.append(f"{title}, {reached} of {total} do as well: p = {1 + reached}/{1 + total}.")
+    cause = f" It may be due to {joined(best.explained_by)}." if best.explained_by else ""
+    return f"The best is {best.description}. {' '.join(counts)} **{best.verdict}.**{cause}"
 
 
 def plant(size: float, strength: float, change: str, seed: int) -> tuple[Dataset, np.ndarray]:
@@ -72,16 +62,17 @@ class Attempt:
 
     @property
     def stands_out(self) -> bool:
-        return self.best.p_value is not None and self.best.p_value <= ALPHA
+        return self.best.verdict == Verdict.STANDS_OUT
 
 
 def attempts(dataset: Dataset, corner: np.ndarray) -> dict[str, Attempt]:
     """Each measure's best description, by the measure's title."""
     found = {}
-    for quality, title in QUALITIES.items():
-        best = mine(dataset.X, dataset.Y, quality=quality, permutations=_SHUFFLES, n_jobs=1)[0]
-        shared = overlap.jaccard(overlap.pack(np.column_stack([best.mask, corner])))[0, 1]
-        found[title] = Attempt(best, float(shared))
+    for quality in MEASURES:
+        best = mine(dataset, quality=quality, permutations=FEWEST_DRAWS, n_jobs=1)[0]
+        found[QUALITIES[quality].title] = Attempt(
+            best, (best.mask & corner).sum() / (best.mask | corner).sum()
+        )
     return found
 
 

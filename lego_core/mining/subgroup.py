@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,9 @@ from lego_core.mining.study import Study
 from lego_core.networks.learning import NetworkLearner
 from lego_core.networks.network import Network
 from lego_core.text.names import without_stem
+
+if TYPE_CHECKING:
+    import plotly.graph_objects as go
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,6 +115,44 @@ class Subgroup:
 
     def as_refinements(self) -> Refinements:
         return Refinements.from_masks(self.mask[None], len(self.description.conditions))
+
+    def plot(
+        self,
+        kind: Literal["networks", "whole", "matrix", "forest"] = "networks",
+        focus: str | None = None,
+        size: tuple[int, int] = (1000, 420),
+    ) -> "go.Figure":
+        """Draw what is different here, as the Inspect page does.
+
+        Parameters
+        ----------
+        kind : {"networks", "whole", "matrix", "forest"}, default "networks"
+            "networks" puts its network beside the global one; with many labels, only the changed links and
+            their neighbours, and "whole" all of them. "matrix" has every pair's odds ratio, and "forest" the
+            intervals of the twelve clearest differences.
+        focus : str, optional
+            Narrow the networks or the forest plot to this label's links.
+        size : (int, int)
+            Width and height in pixels. The figure is made higher if it needs the room.
+
+        Returns
+        -------
+        plotly.graph_objects.Figure
+            `save_figure` writes it to a file.
+
+        Examples
+        --------
+        >>> import lego_core as lego
+        >>> figure = lego.mine(lego.load("cafe"))[0].plot("forest")
+        """
+        from lego_core.charts.changes import subgroup_figure
+
+        return subgroup_figure(self, kind, focus=focus, size=size)
+
+    def _repr_html_(self) -> str:
+        from lego_core.charts.notebook import subgroup_html
+
+        return subgroup_html(self)
 
     def __str__(self) -> str:
         test = (

@@ -5,7 +5,8 @@ import streamlit as st
 
 from lego_core.charts.lessons import curve_figure, level_figure
 from lego_core.lessons import beam
-from lego_core.mining.settings import QUALITIES, MiningSettings
+from lego_core.mining.qualities import QUALITIES
+from lego_core.mining.settings import MiningSettings
 from lego_core.ui.learn.stage import Stage, Step
 from lego_core.ui.shared.datasets import cached_dataset
 
@@ -13,8 +14,8 @@ DEPTH, WIDEST, _WIDEST_DRAWN = 3, 12, 8
 
 
 @st.cache_resource(show_spinner=False)
-def _trace(width: int) -> list[beam.LevelReport]:
-    return beam.trace(cached_dataset("tidepools"), MiningSettings(width=width, depth=DEPTH))
+def _trace(quality: str, width: int) -> list[beam.LevelReport]:
+    return beam.trace(cached_dataset("tidepools"), MiningSettings(quality=quality, width=width, depth=DEPTH))
 
 
 @st.cache_resource(show_spinner=False)
@@ -22,10 +23,16 @@ def _by_width(quality: str) -> pd.DataFrame:
     return beam.by_width(cached_dataset("tidepools"), quality, range(1, WIDEST + 1))
 
 
+def _choose_measure(stage: Stage) -> str:
+    """At first the thesis's, which builds on the lesson before."""
+    titles = {key: measure.title for key, measure in QUALITIES.items()}
+    return stage.pick("Quality measure", titles, "quality", titles["weed"])
+
+
 def _show_level(stage: Stage) -> str:
     level = stage.choose("Level", range(1, DEPTH + 1), "level", width="stretch")
-    reports = _trace(stage.slide("Width: how many are kept", 1, _WIDEST_DRAWN, 3, "kept"))
-    stage.controls.caption("Quality is the edit distance to the global network, weighted for size.")
+    width = stage.slide("Width: how many are kept", 1, _WIDEST_DRAWN, 3, "kept")
+    reports = _trace(_choose_measure(stage), width)
     top = max(report.candidates["quality"].max() for report in reports)
     figure = level_figure(reports[level - 1].candidates, _WIDEST_DRAWN + 2, top, last=level == DEPTH)
     stage.chart(figure, "beam-level", f"The candidates of level {level}, best first")
@@ -34,7 +41,7 @@ def _show_level(stage: Stage) -> str:
 
 def _show_width(stage: Stage) -> str:
     width = stage.slide("Width", 1, WIDEST, 1, "width")
-    table = _by_width(stage.pick("Quality measure", QUALITIES, "quality"))
+    table = _by_width(_choose_measure(stage))
     titles = ("Width of the beam", "Best quality found")
     figure = curve_figure(table.index.to_series(), table["quality"], width, titles, rangemode="tozero")
     stage.chart(figure.update_xaxes(dtick=1), "beam-width", "The best quality found at each width")

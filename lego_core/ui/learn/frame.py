@@ -19,7 +19,7 @@ LESSONS = {
     "dependence": Lesson("Labels depend on each other", "A food web, and a link that needs a third label."),
     "distance": Lesson("Edit distance", "How far apart two networks are, and why some reversals are free."),
     "beam": Lesson("Beam search", "What is tried, kept and dropped, and what width buys."),
-    "noise": Lesson("Noise", "Find subgroups in shuffled labels, then plant a real one."),
+    "noise": Lesson("Is it real?", "Three ways to find a change that is not there, and what survives."),
     "features": Lesson("From descriptions to features", "Who gains from them, and how a score can lie."),
     "votes": Lesson("Four ways to predict", "One row, vote by vote, and the price of asking fewer models."),
     "ranks": Lesson("Critical differences", "From the scores of the thesis's experiment to its diagram."),

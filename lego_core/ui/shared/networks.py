@@ -19,7 +19,7 @@ from lego_core.ui.shared.display import show_chart
 from lego_core.ui.shared.window import watch_window, window_size
 
 if TYPE_CHECKING:
-    from lego_core.mining.result import Subgroup
+    from lego_core.mining.subgroup import Subgroup
 
 OnClick = Callable[[str, str], None]
 
