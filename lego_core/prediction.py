@@ -64,14 +64,16 @@ def predict_file(model: Model, source: Any, **options: Any) -> Predictions:
 
 
 def _template(model: Model) -> pd.DataFrame:
-    """The columns' kinds and categories, so that a file is read as the training data was."""
-    types: dict[str, Any] = {"numeric": float, "date": "datetime64[s]"}
-    return pd.DataFrame(
-        {
-            name: pd.Series(dtype=types.get(kind) or pd.CategoricalDtype(model.categories[name]))
-            for name, kind in model.needs.items()
-        }
-    )
+    """The columns' kinds, categories and typical numbers, so that a file is read as the training data was."""
+
+    def column(name: str, kind: str) -> pd.Series:
+        if kind == "numeric":
+            return pd.Series(model.probe[name], dtype=float)
+        return pd.Series(
+            dtype="datetime64[s]" if kind == "date" else pd.CategoricalDtype(model.categories[name])
+        )
+
+    return pd.DataFrame({name: column(name, kind) for name, kind in model.needs.items()})
 
 
 def _doubts(model: Model, X: pd.DataFrame) -> Iterator[str]:

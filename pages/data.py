@@ -1,7 +1,7 @@
 import streamlit as st
 
 from lego_core.data.catalogue.benchmarks import needs_download
-from lego_core.ui.data.import_step import show_import
+from lego_core.ui.data.import_step import end_import, is_importing, show_import, start_import
 from lego_core.ui.data.library import offer_download, show_chooser, show_gallery, show_upkeep
 from lego_core.ui.data.overview import show_overview
 from lego_core.ui.shared import address
@@ -10,15 +10,10 @@ from lego_core.ui.shared.datasets import choose_dataset, current_dataset
 st.title("Data", anchor=False)
 st.caption("Choose a dataset or import your own, and see how its labels are distributed and related.")
 
-if st.session_state.get("importing"):
-    st.button(
-        "Back to the datasets",
-        icon=":material/arrow_back:",
-        on_click=st.session_state.pop,
-        args=["importing"],
-    )
+if is_importing():
+    st.button("Back to the datasets", icon=":material/arrow_back:", on_click=end_import)
     if imported := show_import():
-        del st.session_state["importing"], st.session_state["draft"]
+        end_import()
         choose_dataset(imported)
         st.rerun()
     st.stop()
@@ -27,12 +22,7 @@ reference = address.recall("data") or ""
 toolbar = st.container(horizontal=True, vertical_alignment="center")
 with toolbar:
     show_chooser()
-    st.button(
-        "Import a file",
-        icon=":material/upload:",
-        on_click=st.session_state.update,
-        args=[{"importing": True}],
-    )
+    st.button("Import a file", icon=":material/upload:", on_click=start_import)
     show_upkeep(reference)
 
 if dataset := current_dataset():

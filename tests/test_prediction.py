@@ -2,9 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lego_core import LegoError, load
+from lego_core import LegoClassifier, LegoError, load, model_file
 from lego_core.data.readers.files import File
 from lego_core.prediction import predict_file
+from tests.data.test_roles import posts
 from tests.model_file.shore import fitted, mixed_dataset
 
 
@@ -50,3 +51,14 @@ def test_a_code_for_missing_values_carries_over_from_training():
     estimator, model = fitted(learner="logistic", data=read)
     assert read.X["depth"].isna().any()
     np.testing.assert_allclose(predict_file(model, coded).scores, estimator.decision_function(read.X))
+
+
+@pytest.mark.parametrize("attributes", ["L", "S"])
+def test_a_saved_model_reads_new_text(attributes):
+    frame = posts()
+    data = load(frame)
+    estimator = LegoClassifier("br", "logistic", attributes=attributes)
+    model = model_file.from_bytes(model_file.to_bytes(model_file.fit_model(data, estimator)))
+    found = predict_file(model, as_file(frame[["body"]].head(20)))
+    np.testing.assert_allclose(found.scores, estimator.decision_function(data.X.head(20)))
+    assert found.table["body"].tolist() == frame.body.head(20).tolist() and not found.notices

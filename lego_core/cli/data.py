@@ -24,12 +24,16 @@ def info(
     positives = {name: int(count) for name, count in dataset.Y.sum().items()}
     kinds = {name: kind_of(column) for name, column in dataset.X.items()}
     test_rows = 0 if dataset.test_rows is None else int(dataset.test_rows.sum())
+    adjust_only = [] if dataset.adjust_only is None else list(dataset.adjust_only)
+    groups = None if dataset.groups is None else dataset.groups.name
     if as_json:
         details = {
             "test_rows": test_rows,
             "positives": positives,
             "kinds": kinds,
             "set_aside": dataset.set_aside,
+            "adjust_only": adjust_only,
+            "groups": groups,
         }
         typer.echo(
             json.dumps({"name": dataset.name, **summary, **details, "notices": dataset.notices}, indent=1)
@@ -42,6 +46,10 @@ def info(
     typer.echo(f"Labels       {summary['labels']:,}")
     typer.echo(f"Cardinality  {summary['cardinality']:.3f}")
     typer.echo(f"Label sets   {summary['label_sets']:,}")
+    if adjust_only:
+        typer.echo(f"Adjust only  {', '.join(adjust_only)}")
+    if dataset.groups is not None:
+        typer.echo(f"Groups       {dataset.groups.nunique():,} (by {groups})")
     if dataset.credit:
         typer.echo(f"Credit       {dataset.credit}")
     typer.echo("\nRows with each label")

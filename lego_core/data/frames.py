@@ -9,6 +9,8 @@ from lego_core.errors import LegoError
 from lego_core.text.phrases import listed
 
 Kind = Literal["numeric", "date", "nominal"]
+# The categories of an attribute whose name is a statement, such as `soils has clay`.
+LACKS, HAS = "lacks", "has"
 
 
 def kind_of(column: pd.Series) -> Kind:

@@ -10,12 +10,12 @@ import pandas as pd
 
 from lego_core.data.catalogue import library
 from lego_core.data.dataset import Dataset
-from lego_core.data.inference.interpret import find_columns, interpret
+from lego_core.data.inference.interpret import Reading, interpret
 from lego_core.data.layout import joins
 from lego_core.data.layout.sheets import find_table
 from lego_core.data.notices import flag
 from lego_core.data.options import ReadOptions
-from lego_core.data.readers import formats, mulan, sources
+from lego_core.data.readers import excel, formats, mulan, sources
 from lego_core.data.readers.dataframes import read_frame
 from lego_core.data.readers.files import File
 from lego_core.data.table import Table
@@ -37,7 +37,7 @@ def load(source: Source, labels: Any = None, **options: Any) -> Dataset:
         they are worked out.
     **options
         How to read it, as listed in docs/data.md: ``sheet``, ``separator``, ``decimal``, ``missing``,
-        ``unknown_labels``, ``ignore`` and so on.
+        ``present_above``, ``text``, ``groups``, ``adjust_only``, ``ignore`` and so on.
 
     Returns
     -------
@@ -67,7 +67,7 @@ def load(source: Source, labels: Any = None, **options: Any) -> Dataset:
     table = read_source(source, reading)
     if separate is not None:
         table = joins.add_labels(table, read_frame(separate, "the labels"), reading)
-    return interpret(table, reading, name_of(table)).certain_dataset()
+    return understand(table, reading).certain_dataset()
 
 
 def read_source(source: Source, options: ReadOptions, needs: Sequence[str] | None = None) -> Table:
@@ -88,12 +88,18 @@ def read_source(source: Source, options: ReadOptions, needs: Sequence[str] | Non
 def read_files(files: list[File], options: ReadOptions, needs: Sequence[str] | None = None) -> Table:
     parts = sources.assign_parts(files, options)
     # The sheet, separator and header row that were asked for describe the main file.
-    own = replace(options, sheet=None, separator=None, header_row=0 if options.header_row == 0 else None)
+    own = replace(
+        options, sheet=options.labels_sheet, separator=None, header_row=0 if options.header_row == 0 else None
+    )
 
     def read_part(part: sources.Part) -> Table:
         table = find_table(formats.read(part.data, options), options, needs)
-        if part.labels:
-            table = joins.add_labels(table, find_table(formats.read(part.labels, own), own), options)
+        if options.labels_sheet and not excel.is_workbook(part.labels or part.data):
+            raise LegoError(
+                f"{(part.labels or part.data).name} is no workbook, so it has no sheet of labels."
+            )
+        if labels := part.labels or (options.labels_sheet and part.data):
+            table = joins.add_labels(table, find_table(formats.read(labels, own), own), options)
         return table
 
     table = read_part(parts.train)
@@ -104,11 +110,10 @@ def read_files(files: list[File], options: ReadOptions, needs: Sequence[str] | N
     return table
 
 
-def name_of(table: Table) -> str:
-    """A name for the dataset."""
-    if table.understood["format"] == "DataFrame":
-        return "DataFrame"
-    return sources.dataset_name(table.source) if table.test_part else File(table.source, b"").stem
+def understand(table: Table, options: ReadOptions) -> Reading:
+    name = sources.dataset_name(table.source) if table.test_part else File(table.source, b"").stem
+    is_frame = table.understood["format"] == "DataFrame"
+    return interpret(joins.gather_long_rows(table, options), options, "DataFrame" if is_frame else name)
 
 
 def find_reference(source: Source) -> str | None:
@@ -131,10 +136,8 @@ def _select(dataset: Dataset, options: ReadOptions) -> Dataset:
         )
     if not options.given():
         return dataset
-    labels = find_columns(read_frame(dataset.Y, f"{dataset.name}'s labels"), options.labels) or list(
-        dataset.Y
-    )
-    ignored = find_columns(read_frame(dataset.X, dataset.name), options.ignore)
+    labels = read_frame(dataset.Y, f"{dataset.name}'s labels").find(options.labels) or list(dataset.Y)
+    ignored = read_frame(dataset.X, dataset.name).find(options.ignore)
     return replace(
         dataset,
         X=dataset.X.drop(columns=ignored),

@@ -1,7 +1,7 @@
 """Rows to predict on, read as a model's training rows were."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -13,6 +13,7 @@ from lego_core.data.cells import as_texts
 from lego_core.data.frames import kind_of
 from lego_core.data.inference.columns import Column
 from lego_core.data.inference.interpret import type_columns
+from lego_core.data.inference.vocabulary import Vocabulary
 from lego_core.data.load import Source, find_reference, read_source
 from lego_core.data.notices import Notice, ReadError, warning
 from lego_core.data.options import NEW_ROW_OPTIONS, ReadOptions
@@ -20,6 +21,7 @@ from lego_core.data.readers.dataframes import read_frame, value_as_text
 from lego_core.data.table import Table, loosely
 from lego_core.errors import LegoError
 from lego_core.text.phrases import listed, quoted
+from lego_core.validation import parsed
 
 
 class NewRows(NamedTuple):
@@ -37,16 +39,24 @@ def load_new_rows(source: Source, like: pd.DataFrame, trained: Mapping[str, Any]
     """
     reading = ReadOptions.of(**options)
     reading = replace(reading, missing=(*reading.missing, *trained.get("missing", ())))
-    kinds = {name: kind_of(column) for name, column in like.items()}
     if reference := find_reference(source):
         table = read_frame(library.open_dataset(reference).X, str(source))
     else:
-        table = read_source(source, reading, list(kinds))
-    found = _match_columns(table, list(kinds))
+        table = read_source(source, reading, list(source_columns(like, trained)))
+    # A dataset that was read before holds the word attributes themselves, and no longer their text.
+    searched = [each for each in _vocabularies(like, trained) if not set(each.names) & set(table.columns)]
+    derived = {name for vocabulary in searched for name in vocabulary.names}
+    kinds = {name: kind_of(column) for name, column in like.items() if name not in derived}
+    found = _match_columns(table, [*kinds, *(vocabulary.column for vocabulary in searched)])
+    values, notices = dict[str, Any](), list[Notice]()
+    for vocabulary in searched:
+        column = Column(table, found.pop(vocabulary.column), reading, "nominal")
+        values |= vocabulary.attributes(column)
+        notices += _unseen_items(vocabulary, column)
     used, absent = set(found.values()), np.zeros(len(table.lines), np.int8)
     others = {name: as_texts(cells).to_pandas() for name, cells in table.columns.items() if name not in used}
     table.columns = {name: table.columns.get(found[name], absent) for name in kinds}
-    typed, values = type_columns(table, reading, kinds), dict[str, Any]()
+    typed = type_columns(table, reading, kinds)
     for name, column in typed.columns.items():
         if problem := column.typed.problem:
             raise ReadError(
@@ -58,8 +68,31 @@ def load_new_rows(source: Source, like: pd.DataFrame, trained: Mapping[str, Any]
             values[name] = _in_training_unit(column, like[name], trained.get("units"), typed.notices)
         else:
             values[name] = _as_known(column.values, like[name]) if kinds[name] == "nominal" else column.values
-    X = pd.DataFrame(values, pd.RangeIndex(len(table.lines)))
-    return NewRows(X, pd.DataFrame(others, index=X.index), table.numbers, tuple(typed.notices))
+    X = pd.DataFrame({name: values[name] for name in like}, pd.RangeIndex(len(table.lines)))
+    return NewRows(X, pd.DataFrame(others, index=X.index), table.numbers, (*typed.notices, *notices))
+
+
+def _vocabularies(names: Iterable[str], trained: Mapping[str, Any]) -> list[Vocabulary]:
+    """Those that give any of these attributes."""
+    wanted, stored = set(names), trained.get("vocabularies", [])
+    return [
+        each for each in parsed(list[Vocabulary], stored, "The model's words") if wanted & set(each.names)
+    ]
+
+
+def source_columns(names: Iterable[str], trained: Mapping[str, Any]) -> dict[str, Vocabulary | None]:
+    """The columns that a file needs to give these attributes, each with what it is searched for."""
+    origin = {name: each for each in _vocabularies(names, trained) for name in each.names}
+    return {origin[name].column if name in origin else name: origin.get(name) for name in names}
+
+
+def _unseen_items(vocabulary: Vocabulary, column: Column) -> list[Notice]:
+    """New words are to be expected in a text, but a new item may be a slip."""
+    items = set() if vocabulary.are_words else set().union(*vocabulary.split(column))
+    unseen = sorted(item for item in items - set(map(loosely, vocabulary.items)) if not column.is_gap(item))
+    return [
+        warning(f"{quoted(column.name)} has items that the model does not use: {listed(unseen, 5)}.")
+    ] * bool(unseen)
 
 
 def _match_columns(table: Table, names: list[str]) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """What reading has to tell the user, as values that the terminal, the app and a report each word."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import StrEnum
 from typing import Any, NamedTuple, Self
 
@@ -18,7 +18,7 @@ class Remedy(NamedTuple):
 
     action: str  # such as "set it aside"
     option: str = ""  # a field of ReadOptions
-    value: Any = None  # what to set the option to, if that is known
+    value: str | Sequence[str] | None = None  # what to set the option to, if that is known
 
 
 def flag(option: str) -> str:
@@ -26,9 +26,10 @@ def flag(option: str) -> str:
 
 
 def _as_flag(remedy: Remedy) -> str:
-    if remedy.value is None:
+    values = [remedy.value] if isinstance(remedy.value, str) else remedy.value
+    if not values or re.search(r'[,"$`\\!]', "".join(values)):  # shells differ in how they quote these
         return flag(remedy.option)
-    value = remedy.value if isinstance(remedy.value, str) else ",".join(remedy.value)
+    value = ",".join(values)
     return f"{flag(remedy.option)} " + (value if re.fullmatch(r"[\w.,-]+", value) else f'"{value}"')
 
 

@@ -1,5 +1,6 @@
 """How to read a file: one list of options for the app, `lego_core.load` and every command."""
 
+import math
 import os
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal
@@ -8,6 +9,7 @@ from lego_core.data.notices import flag
 from lego_core.errors import LegoError
 from lego_core.validation import parsed
 
+MAX_WORDS = 500
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
 _SPELLED_OUT = {**SEPARATORS, "point": ".", "\\t": "\t"}
 
@@ -25,8 +27,9 @@ class ReadOptions:
         "Labels", "The label columns, or one column of tags. FIRST..LAST is a range.", ()
     )
     labels_file: str | None = _option(
-        "File with the labels", "A Mulan XML file, or a second table that holds the labels."
+        "File with the labels", "A Mulan XML file, or a second table of labels, wide or long."
     )
+    labels_sheet: str | None = _option("Sheet with the labels", "The sheet that holds the labels.")
     test_file: str | None = _option(
         "File with the test rows", "A file with the same columns that holds the test rows."
     )
@@ -51,15 +54,33 @@ class ReadOptions:
     missing: tuple[str, ...] = _option(
         "Also means missing", "Further spellings of a missing value, such as -99.", ()
     )
+    means_no: tuple[str, ...] = _option("Also means no", "Further spellings of no in a label, such as 2.", ())
+    present_above: float | None = _option(
+        "Present above", "For labels that are counts or shares: a number above this means yes."
+    )
+    blank_labels: str | None = _option(
+        "A blank label means",
+        "What a blank in a label means: no, or unknown.",
+        choices={"no": "no", "unknown": "unknown"},
+    )
     unknown_labels: str | None = _option(
         "If a label is unknown",
-        "A blank or ? among yes/no labels: drop the row, or no.",
+        "If a label is unknown: drop the row, or no. By default rows are dropped, up to a fifth of them.",
         choices={"drop": "leave the row out", "no": "count it as no"},
     )
+    groups: str | None = _option(
+        "Role", "A column such as the patient: rows that share a value stay together."
+    )
+    adjust_only: tuple[str, ...] = _option("Role", "Columns to adjust for, but not to describe rows by.", ())
     ignore: tuple[str, ...] = _option("Role", "Columns to set aside.", ())
     numeric: tuple[str, ...] = _option("Type", "Columns to use as numeric attributes.", ())
     nominal: tuple[str, ...] = _option("Type", "Columns to use as nominal attributes (categories).", ())
     dates: tuple[str, ...] = _option("Type", "Columns to use as date attributes.", ())
+    text: tuple[str, ...] = _option("Type", "Columns of text, whose words become attributes.", ())
+    tags: tuple[str, ...] = _option("Type", "Columns of lists, whose items become attributes.", ())
+    max_words: int | None = _option(
+        "Most words", f"How many words or items of a column become attributes. By default {MAX_WORDS}."
+    )
 
     def __post_init__(self) -> None:
         for name, option in OPTIONS.items():
@@ -68,7 +89,7 @@ class ReadOptions:
                 several = hasattr(value, "__iter__") and not isinstance(value, str)
                 value = tuple(map(str, value if several else [] if value is None else [value]))
             elif value is not None:
-                if isinstance(value, os.PathLike) or name == "sheet":
+                if isinstance(value, os.PathLike) or name in ("sheet", "labels_sheet", "groups"):
                     value = str(value)
                 elif name in ("separator", "tag_separator", "decimal"):
                     value = _SPELLED_OUT.get(str(value), value)
@@ -79,6 +100,10 @@ class ReadOptions:
             raise LegoError(f"The separator cannot be {mark!r}. Give one character, or a word such as tab.")
         if (self.header_row or 0) < 0:
             raise LegoError("The header row is a line number counted from 1, or 0 if there is no header.")
+        if self.max_words is not None and self.max_words < 1:
+            raise LegoError("--max-words must be at least 1.")
+        if not math.isfinite(self.present_above or 0):
+            raise LegoError("--present-above must be a finite number.")
 
     @classmethod
     def of(cls, **options: Any) -> "ReadOptions":

@@ -1,5 +1,6 @@
 """What passes between the stages: grids from the readers, and tables of named columns."""
 
+import difflib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -12,7 +13,8 @@ import pyarrow as pa
 from pandas.api.internals import create_dataframe_from_blocks
 
 from lego_core.data.notices import Notice
-from lego_core.text.phrases import listed
+from lego_core.errors import LegoError
+from lego_core.text.phrases import listed, quoted
 
 # Floats, int8 zeros and ones, datetimes, or categories of text.
 Values: TypeAlias = np.ndarray | pd.Categorical
@@ -67,6 +69,27 @@ class Table:
     def __post_init__(self) -> None:
         if not len(self.numbers):
             self.numbers = np.arange(len(self.lines)) + 1
+
+    def find(self, wanted: Sequence[str]) -> list[str]:
+        """Columns by their names as typed, in any letter case and spacing, or as a range FIRST..LAST."""
+        names = list(self.columns)
+        loose = {loosely(name): name for name in reversed(names)} if wanted else {}
+
+        def one(name: str) -> str:
+            if found := name if name in self.columns else loose.get(loosely(name)):
+                return found
+            close = difflib.get_close_matches(name, names[:2000], 1)
+            hint = f"Did you mean {quoted(close[0])}?" if close else f"Choose among {listed(names, 20)}."
+            raise LegoError(f"{self.source} has no column {quoted(name)}. {hint}")
+
+        found: list[str] = []
+        for name in wanted:
+            if ".." in name and loosely(name) not in loose:
+                first, last = sorted(names.index(one(end)) for end in name.split("..", 1))
+                found += names[first : last + 1]
+            else:
+                found.append(one(name))
+        return list(dict.fromkeys(found))
 
     def take(self, rows: np.ndarray) -> "Table":
         """The rows at these positions."""

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lego_core.data.frames import as_attributes, as_numbers, category_name, kind_of, nominal_codes
+from lego_core.data.frames import HAS, LACKS, as_attributes, as_numbers, category_name, kind_of, nominal_codes
 from lego_core.errors import LegoError
 
 # In the order of the kernels' operator codes.
@@ -49,6 +49,9 @@ class Condition:
         return repr(float(self.value) + 0.0).removesuffix(".0")
 
     def __str__(self) -> str:
+        if self.value in (HAS, LACKS):  # then the attribute's name is a statement: body has "refund"
+            holds = (self.value == HAS) == (self.operator == "=")
+            return self.attribute if holds else f"not ({self.attribute})"
         return f"{self.attribute} {self.operator}" + ("" if self.value is None else f" {self.printed_value}")
 
 

@@ -45,7 +45,12 @@ def test_escapes_work_only_inside_quotes(tmp_path):
 
 @pytest.mark.parametrize(
     ("declaration", "text"),
-    [("date", "2024-02-01T13:05:00"), ('date "dd/MM/yyyy HH:mm"', "'01/02/2024 13:05'")],
+    [
+        ("date", "2024-02-01T13:05:00"),
+        ('date "dd/MM/yyyy HH:mm"', "'01/02/2024 13:05'"),
+        ('date "d/M/yyyy H:m:s"', "'1/2/2024 13:5:0'"),
+        ("date \"EEE, d MMM yy 'at' h:mm a\"", "'Thu, 1 Feb 24 at 1:05 PM'"),
+    ],
 )
 def test_dates(tmp_path, declaration, text):
     dataset = lego.load(arff(tmp_path, declaration, f"{text},0,1", "?,1,0"))
@@ -61,7 +66,9 @@ def test_weights_and_mixed_dense_and_sparse_rows(tmp_path):
 
 
 def test_a_question_mark_in_a_label_leaves_the_row_out(tmp_path):
-    assert lego.load(arff(tmp_path, "numeric", "5,1,1", "6,?,1", "7,1,1")).X.v.tolist() == [5, 7]
+    assert lego.load(
+        arff(tmp_path, "numeric", "5,1,1", "6,?,1", "7,1,1"), unknown_labels="drop"
+    ).X.v.tolist() == [5, 7]
 
 
 def test_labels_that_were_not_chosen_do_not_become_attributes(tmp_path):
@@ -88,6 +95,13 @@ def test_bad_rows_name_their_line(tmp_path, row, part):
 
 
 def test_comments_and_spaces_leave_line_numbers_right(tmp_path):
-    dataset = lego.load(arff(tmp_path, "numeric", "% first", "5, 1, 0", "", "6, ?, 1", "7, 0, 1", "%"))
+    dataset = lego.load(
+        arff(tmp_path, "numeric", "% first", "5, 1, 0", "", "6, ?, 1", "7, 0, 1", "%"), unknown_labels="drop"
+    )
     assert dataset.X.v.tolist() == [5, 7]
     assert noted(dataset, "row 2 (line 9)")
+
+
+@pytest.mark.parametrize(("options", "labels"), [("-c 1", ["a"]), ("-c 3 -C 1", ["a"])])
+def test_mekas_label_count_in_either_case(tmp_path, options, labels):
+    assert list(lego.load(save(tmp_path, SCATTERED.replace("-C 1", options), "r.arff")).Y) == labels

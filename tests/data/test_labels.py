@@ -79,7 +79,7 @@ def test_tag_columns(join):
 
 def test_tags_merge_across_letter_case_and_may_be_unknown():
     frame = pd.DataFrame({"x": [1.5, 2, 3, 4], "tags": ["sea sky", "Sky", "?", "sky"]})
-    dataset = lego.load(frame, "tags", tag_separator="space")
+    dataset = lego.load(frame, "tags", tag_separator="space", unknown_labels="drop")
     assert dataset.Y.to_dict("list") == {"sea": [1, 0, 0], "sky": [1, 1, 1]}
     assert noted(dataset, "'Sky'")
 

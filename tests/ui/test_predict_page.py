@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from streamlit.testing.v1 import AppTest
 
@@ -34,6 +36,13 @@ def test_a_model_can_be_tried_on_the_dataset_in_use(data, path):
     table = next(frame.value for frame in app.dataframe if "predicted labels" in frame.value)
     assert len(table) == len(data.X) and all(f"score: {label}" in table for label in data.Y)
     assert "trained on these rows" in app.info[0].value and not app.exception
+
+
+@pytest.mark.parametrize("same", [True, False])
+def test_the_training_rows_are_known_by_their_content(data, path, same):
+    other = replace(data, name="Renamed") if same else replace(data, Y=1 - data.Y)
+    app = open_page(data=library.store(other), **{"data.predict": "true"})
+    assert app.dataframe and any("trained on these rows" in info.value for info in app.info) == same
 
 
 def test_a_link_to_another_model_does_not_fall_back_on_this_one(path):

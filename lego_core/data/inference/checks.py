@@ -1,6 +1,7 @@
 """What a careful analyst would point out about a table before mining it."""
 
 from collections import Counter
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
@@ -13,7 +14,10 @@ RARE = 5
 _BATCH_CELLS = 1 << 18
 
 
-def remarks(attributes: dict[str, Values], labels: dict[str, np.ndarray]) -> list[Notice]:
+def remarks(
+    attributes: dict[str, Values], labels: dict[str, np.ndarray], others: Iterable[np.ndarray]
+) -> list[Notice]:
+    """`others` holds the file's remaining columns, as codes."""
     rows = len(next(iter(labels.values())))
     positives = {name: np.count_nonzero(values) for name, values in labels.items()}
     found = []
@@ -24,11 +28,9 @@ def remarks(attributes: dict[str, Values], labels: dict[str, np.ndarray]) -> lis
     if rare := [name for name, count in positives.items() if 0 < count < min(RARE, rows / 4)]:
         found.append(f"Rare labels, in fewer than {RARE} rows, are hard to learn: {listed(rare)}.")
     numbers = {name: _as_numbers(values) for name, values in attributes.items()}
-    if repeats := _duplicate_rows([*numbers.values(), *labels.values()]):
-        found.append(
-            f"{counted(repeats, 'duplicate row')} kept: "
-            "the same as an earlier row in every attribute and label."
-        )
+    used = [*numbers.values(), *labels.values()]
+    if _duplicate_rows(used) and (repeats := _duplicate_rows([*used, *others])):
+        found.append(f"{counted(repeats, 'duplicate row')} kept: the same as an earlier row in every column.")
     varied = {
         name: values for name, values in labels.items() if min(RARE, rows / 4) <= positives[name] < rows
     }

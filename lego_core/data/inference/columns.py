@@ -1,6 +1,8 @@
 """One column's kind and values, or the reason why they cannot be told."""
 
 import re
+from collections import Counter
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -20,6 +22,7 @@ from lego_core.text.phrases import counted, listed, quoted
 
 _SAMPLE = 200
 _FEW = 12
+_SERIES = 5  # different numbers with one suffix; fewer may be names, such as 1A and 2A
 _DAYS = (40_000, 48_000)  # how a spreadsheet counts the dates from 2009 to 2031
 _BAND = re.compile(
     r"[<>≤≥]=? ?\d+|\d+ ?(\+|or more|or less)|\d+ ?(-|–|to) ?\d+|(over|under|more than) \d+"
@@ -90,17 +93,21 @@ class Column:
         if self.typed.values is not None:
             return self.typed.values
         if isinstance(self.cells, pd.Categorical):
-            gone = [value for value in self.options.missing if value in self.cells.categories]
+            gone = self._declared_missing(self.cells.categories)
             return self.cells.remove_categories(gone) if gone else self.cells
         texts = self.words.texts
-        gaps = pa.array(["?", *SHEET_ERRORS, *self.options.missing, *self.table.missing])
+        gaps = pa.array(["?", *SHEET_ERRORS, *self._declared_missing(texts), *self.table.missing])
         kept = texts.filter(pc.invert(pc.is_in(texts, gaps))).sort()
         places = as_codes(pc.index_in(texts, kept)).astype(np.min_scalar_type(-len(kept) - 1))
         codes = self.words.spread(places, -1)
         return pd.Categorical.from_codes(codes, pd.Index(pd.array(kept, dtype="str")), validate=False)
 
     def is_gap(self, text: str) -> bool:
-        return text.casefold() in GAPS or text in self.options.missing
+        return text.casefold() in GAPS or numbers.is_among(text, self.options.missing)
+
+    def _declared_missing(self, texts: Iterable[object]) -> list[str]:
+        missing = self.options.missing
+        return [text for text in map(str, texts) if numbers.is_among(text, missing)] if missing else []
 
     def holds(self, position: int) -> str:
         """The start of a message about one of its distinct texts."""
@@ -112,7 +119,10 @@ class Column:
         values = np.asarray(typed.values)
         if self.options.missing:
             gaps = [numbers.parse_number(text).with_point for text in self.options.missing]
-            values = np.where(np.isin(values, gaps), np.nan, values)
+            if (declared := np.isin(values, gaps)).any():
+                codes = listed([f"{code:g}" for code in np.unique(values[declared])])
+                typed.note = typed.note or f"{codes} read as missing ({counted(declared.sum(), 'cell')})"
+                values = np.where(declared, np.nan, values)
         if values.dtype.kind == "f" and np.count_nonzero(endless := np.isinf(values)):
             place = self.table.place(int(endless.argmax()))
             typed.problem = Notice(
@@ -146,6 +156,10 @@ class Column:
         filled = {text: count for text, count in sample if not self.is_gap(text)}
         if 2 * sum(count for text, count in filled.items() if dates.is_date(text)) > sum(filled.values()):
             return "date"
+        parsed = map(numbers.parse_number, filled)
+        suffixes = Counter(number.unit for number in parsed if number.is_suffixed)
+        if (alike := max(suffixes.values(), default=0)) >= _SERIES and alike > 0.75 * len(filled):
+            return "numeric"
         numeric = {text: numbers.parse_number(text).unit for text in filled if numbers.is_number(text)}
         others = [text for text in filled if text not in numeric]
         if 2 * sum(filled[text] for text in numeric) <= sum(filled.values()):
@@ -171,6 +185,10 @@ class Column:
             }
             chosen, option, blank = self.options.decimal, "decimal", np.nan
             units = [number.unit for number in parsed]
+            # Where most values lack it, a suffix is a slip, as in 1O.
+            is_suffixed = np.array([number.is_suffixed for number in parsed], bool) & ~gaps
+            for values in readings.values() if 2 * is_suffixed.sum() <= (~gaps).sum() else ():
+                values[is_suffixed] = np.nan
         fails = {name: np.isnan(values) & ~gaps for name, values in readings.items()}
         best = chosen or min(fails, key=lambda name: fails[name].sum())
         (other,) = set(readings) - {best}

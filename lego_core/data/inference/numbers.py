@@ -9,13 +9,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lego_core.data.cells import head_of
+from lego_core.data.table import loosely
 
 MARKS = (".", ",")
 _CURRENCY = r"(?:[A-Z]{1,2})?[$€£¥₹₩₽₺₪]|(?:EUR|USD|GBP|CHF|AUD|CAD|DKK|NOK|SEK|S?Fr\.|kr\.?|Rs\.?)(?=[\s\d])"
 _NUMBER = re.compile(
     rf"'?(?P<open>\()?(?P<sign>[-+])?(?:(?P<before>{_CURRENCY}) *(?P<late_sign>-)?)?"
     r"(?P<digits>[.,]?\d(?:[\d.,' ]{0,400}\d)?[.,]?)(?P<exponent>[eE][-+]?\d{1,4})?"
-    r"(?P<after> ?[%$€£¥₹₩₽₺₪]| ?°[CF]?|k[gm]|[cm]m| [^\W\d_][^\s\d]{0,9})?(?P<minus>-)?(?(open)\))"
+    r"(?P<after> ?[%$€£¥₹₩₽₺₪]| ?°[CF]?|k[gm]|[cm]m| [^\W\d_][^\s\d]{0,9})?(?P<suffix>(?<=\d)[^\W\d_]{1,6})?"
+    r"(?P<minus>-)?(?(open)\))"
 )
 # Excel's accounting format: $ (12.50) is negative, and a dash beside the currency is zero.
 _LEDGER = re.compile(rf"({_CURRENCY}) *(?:\((.+)\)|-)|- +({_CURRENCY})")
@@ -42,6 +44,9 @@ class Number(NamedTuple):
     with_point: float
     with_comma: float
     unit: str = ""
+    is_suffixed: bool = (
+        False  # letters touch the digits: 003Y is a number only among its like, and 1A is none
+    )
 
 
 @lru_cache(maxsize=1024)
@@ -62,12 +67,30 @@ def parse_number(text: str) -> Number:
         value = float(f"{'-' if negative else ''}0{whole}.{parts[3] or 0}{match['exponent'] or ''}")
         return value if abs(value) != np.inf else np.nan
 
-    return Number(under("."), under(","), (match["before"] or match["after"] or "").strip())
+    unit = match["suffix"] or match["before"] or match["after"] or ""
+    return Number(under("."), under(","), unit.strip(), bool(match["suffix"]))
 
 
 def is_number(text: str) -> bool:
     number = parse_number(text)
-    return number.with_point == number.with_point or number.with_comma == number.with_comma
+    return not number.is_suffixed and any(value == value for value in number[:2])
+
+
+def is_among(text: str, spellings: tuple[str, ...]) -> bool:
+    """Whatever its letter case and spacing, and however a number is written: -1.0 is among ("-1",)."""
+    if not spellings:
+        return False
+    words, values = _keys(spellings)
+    number = parse_number(text)
+    plain = number.with_point if number.with_point == number.with_point else number.with_comma
+    return loosely(text) in words or (plain in values and not number.unit)
+
+
+@lru_cache(maxsize=16)
+def _keys(spellings: tuple[str, ...]) -> tuple[set[str], set[float]]:
+    numbers = [parse_number(text) for text in spellings if is_number(text)]
+    values = {number.with_point for number in numbers if number.with_point == number.with_point}
+    return set(map(loosely, spellings)), values
 
 
 def plain_numbers(cells: pa.Array, decimal: str | None) -> tuple[np.ndarray, str | None] | None:

@@ -1,49 +1,37 @@
-"""Which columns are the labels, and which are of no use as attributes."""
+"""Which columns do not describe the rows: identifiers, free text, and a survey's design."""
 
 import re
-from collections import Counter
-from dataclasses import dataclass
-from itertools import groupby
 
 import numpy as np
 import pandas as pd
 
-from lego_core.data.inference.binary import (
-    BLANK,
-    NO,
-    OTHER,
-    YES,
-    is_worded_tick,
-    may_be_answers,
-    read_answers,
-)
 from lego_core.data.inference.columns import Column
-from lego_core.data.inference.tags import looks_like_tags
-from lego_core.data.notices import Notice, Remedy
 from lego_core.data.table import has_more_values
-from lego_core.text.phrases import listed
 
 _IDENTIFIER = re.compile(
-    r"(?i:(.*[\W_])?(id|uuid|guid|nr|no|key|index|idx)\.?|id[\W_].*|#|unnamed: \d+|"
+    r"(?i:(.*[\W_])?(id|uuid|guid|nr|no|key|index|idx|seqn)\.?|id[\W_].*|#|unnamed: \d+|"
     r"(respondent|response|participant|subject|patient|customer|case|record|row|sample|user)[\W_]?(id|number)?)"
     r"|.*[a-z](Id|ID)"
 )
 _MEASURED = re.compile(r"(?<![a-z])(year|age|day|week|month|time)s?(?![a-z])", re.IGNORECASE)
-_LABEL_NAME = re.compile(r"(labels?|tags?|targets?|class|y)([\W_\d]|$)", re.IGNORECASE)
 _CODE = re.compile(r"(.*[\W_])?(id|zip|plz|(zip|post|postal)[\W_]?code|postleitzahl)", re.IGNORECASE)
-# Yes/no columns that are rarely labels, and often stand right beside them.
-_BACKGROUND = re.compile(
-    r"(is[\W_]?)?(sex|gender|male|female|married|employed|smoker|consent|finished|treated|treatment)",
+_PERSON = re.compile(
+    r"(respondent|resp|participant|subject|patient|person|customer|user|author|household|hh)"
+    r"([\W_]?(?P<suffix>id|no|nr|num|number|code))?|(?P<bare>id|seqn)",
     re.IGNORECASE,
 )
-_STYLES = {"yes": {"yes", "no", "y", "n"}, "true": {"true", "false"}, "x": {"x"}}
-_ENOUGH_ROWS = 6
-
-
-@dataclass(frozen=True)
-class Proposal:
-    labels: list[str]
-    question: Notice | None = None  # why the user has to confirm or change it
+# A bare "weight" is more often a body's. The short forms are those of large public surveys.
+_WEIGHT = re.compile(
+    r".*(sampl|survey|design|interview|poststrat).*(weight|wgt|wt)s?\d*|(p|d|an|psp|post)[\W_]?(weight|wght|wgt)"
+    r"|wt(mec|int|saf|dr|fa|ss)\w*|_?(llcp|final|per|hh)wt|pwgtp",
+    re.IGNORECASE,
+)
+_STRATUM = re.compile(
+    r"(.*[\W_]|.*pseudo|v)?strat(a|um)([\W_]?id)?|(.*pseudo|[v_])?psu([\W_]?id)?|sdmv(stra|psu)|_ststr",
+    re.IGNORECASE,
+)
+IDENTIFIER, FREE_TEXT = "identifier", "free text"
+_ENOUGH_ROWS, _ENOUGH_GROUPS = 6, 5
 
 
 def why_useless(column: Column) -> str:
@@ -60,13 +48,35 @@ def why_useless(column: Column) -> str:
     if isinstance(values, pd.Categorical):
         is_varied = not is_text and len(values.categories) > 2
         return _why_text_is_useless(column, len(np.unique(numbers)), numbers) if is_varied else ""
-    return "identifier" if values.dtype.kind == "f" and _is_numbering(column, values) else ""
+    return IDENTIFIER if values.dtype.kind == "f" and _is_numbering(column, values) else ""
+
+
+def is_named_as_identifier(name: str) -> bool:
+    return bool(_IDENTIFIER.fullmatch(name))
+
+
+def is_group(column: Column) -> bool:
+    """A person's number that recurs, unless a test file may have counted from the start again."""
+    name = _PERSON.fullmatch(column.name)
+    if not name or column.table.test_part:
+        return False
+    are_codes = (
+        name["suffix"] or name["bare"] or all(re.search(r"\d", str(text)) for text in column.words.texts[:20])
+    )
+    return bool(are_codes) and len(column.words.texts) >= _ENOUGH_GROUPS and column.words.counts().max() > 1
+
+
+def is_design(column: Column) -> bool:
+    """A survey's weights, strata and sampling units."""
+    return column.typed.kind == "numeric" and bool(
+        _WEIGHT.fullmatch(column.name) or _STRATUM.fullmatch(column.name)
+    )
 
 
 def is_code(column: Column) -> bool:
-    """Whole numbers that only name something, such as postcodes, where the format does not state a type."""
+    """Whole numbers that are only names, such as strata, or postcodes in an untyped format."""
     values = column.typed.values
-    if column.table.typed or not _CODE.fullmatch(column.name):
+    if not (_STRATUM.fullmatch(column.name) or (_CODE.fullmatch(column.name) and not column.table.typed)):
         return False
     return isinstance(values, np.ndarray) and values.dtype.kind == "f" and not (values % 1 > 0).any()
 
@@ -81,9 +91,9 @@ def _why_text_is_useless(column: Column, distinct: int, codes: np.ndarray) -> st
         return ""
     sample = column.words.texts[:100].to_pylist()
     if sum(len(text.split()) for text in sample) >= 4 * len(sample):
-        return "free text"
+        return FREE_TEXT
     named = _IDENTIFIER.fullmatch(column.name) and distinct > 0.75 * filled
-    return "identifier" if named or (filled >= _ENOUGH_ROWS and distinct > 0.85 * filled) else ""
+    return IDENTIFIER if named or (filled >= _ENOUGH_ROWS and distinct > 0.85 * filled) else ""
 
 
 def _is_numbering(column: Column, values: np.ndarray) -> bool:
@@ -109,116 +119,3 @@ def _is_numbering(column: Column, values: np.ndarray) -> bool:
     # Rows may have been shuffled or deleted, and a test file may count from the start again.
     is_first = column.name == next(iter(column.table.columns))
     return bool((np.diff(filled) == 1).mean() > 0.9 or (is_first and len(pd.unique(filled)) == len(filled)))
-
-
-def _standing(column: Column) -> str:
-    """How much a column looks like a label: sure, worded, constant, empty, flawed or no."""
-    if is_worded_tick(column):
-        return "worded"
-    if not may_be_answers(column):
-        return "no"
-    answers = read_answers(column)
-    if answers.problem:
-        strays, rows = np.count_nonzero(answers.codes == OTHER), len(answers.codes)
-        given = np.count_nonzero(answers.codes >= NO)
-        few = strays <= max(1, rows // 20) if strays else True
-        # Beside yes and no, maybe is a flaw. Beside x and y, z is a third category.
-        is_worded = answers.are_words and answers.has(NO)
-        return "flawed" if given > strays and (few or is_worded) else "no"
-    if answers.has(YES) and (answers.has(NO) or answers.has(BLANK)):
-        return "sure"
-    return "constant" if answers.has(YES) or answers.has(NO) else "empty"
-
-
-def _standings(columns: list[Column]) -> dict[str, str]:
-    """A worded tick counts only among its like, as the options of one question."""
-    standing = {column.name: _standing(column) for column in columns}
-
-    def is_tick(column: Column) -> bool:
-        found = standing[column.name]
-        return found in ("worded", "empty") or (found == "sure" and not read_answers(column).has(NO))
-
-    for _, run in groupby(columns, is_tick) if "worded" in standing.values() else ():
-        given = [column for column in run if standing[column.name] != "empty"]
-        worded = [column for column in given if standing[column.name] == "worded"]
-        recurs = any(column.words.counts()[0] > 1 for column in worded)
-        are_options = recurs and len(given) > 1 and 2 * len(worded) >= len(given)
-        standing.update({column.name: "sure" if are_options else "no" for column in worded})
-    return standing
-
-
-def _style(column: Column) -> str:
-    """How a column spells its answers: digits, or one of the styles of words."""
-    if not read_answers(column).are_words:
-        return "digits"
-    texts = {text.casefold() for text in column.words.texts.to_pylist()}
-    return next((style for style, words in _STYLES.items() if texts & words), "other")
-
-
-def _block(run: list[Column], standing: dict[str, str]) -> list[str]:
-    """Adjacent yes/no columns. A constant one belongs if spelled alike, but not a leading "I consent" box."""
-    styles = {_style(column) for column in run if standing[column.name] == "sure"}
-    block: list[str] = []
-    for column in run if styles else []:
-        fits = standing[column.name] != "constant" or (
-            _style(column) in styles and bool(block or read_answers(column).has(NO))
-        )
-        if fits and standing[column.name] != "empty":
-            block.append(column.name)
-    return block
-
-
-def _outside_series(names: list[str]) -> list[str]:
-    """If many names are numbered alike, as in word1, word2, …, the others."""
-    stems = Counter(name.rstrip("0123456789") for name in names if name[-1].isdigit())
-    stem, size = max(stems.items(), key=lambda entry: entry[1], default=("", 0))
-    return [name for name in names if name.rstrip("0123456789") != stem] if size >= 5 else []
-
-
-def _may_hold_attributes(block: list[Column], width: int) -> bool:
-    """Whether a block looks like yes/no attributes with the labels next to them."""
-    if len(block) == width or len(block) > max(30, width - len(block)):
-        return True
-    styles = [style for style, _ in groupby(map(_style, block))]
-    return (
-        1 < sum(bool(_LABEL_NAME.match(column.name)) for column in block) < len(block)
-        or any(_BACKGROUND.fullmatch(column.name) for column in (block[0], block[-1]))
-        or bool(_outside_series([column.name for column in block]))
-        or (len(styles) == 2 and "digits" in styles and len(block) > 2)
-    )
-
-
-def propose_labels(columns: list[Column], source: str) -> Proposal:
-    """Beyond doubt are one adjacent block of all the yes/no columns, or the only column of tags."""
-    standing = _standings(columns)
-    runs = [list(run) for is_no, run in groupby(columns, lambda c: standing[c.name] == "no") if not is_no]
-    blocks = [block for run in runs if (block := _block(run, standing))]
-    tag_columns = [c.name for c in columns if standing[c.name] in ("no", "flawed") and looks_like_tags(c)]
-    candidates = [name for block in blocks for name in block]
-    best = max(reversed(blocks), key=len, default=list[str]())
-    if len(tag_columns) == 1 and len(candidates) < 2:
-        return Proposal(tag_columns)
-    if not candidates and not tag_columns:
-        return Proposal(
-            [],
-            Notice(
-                f"No column of {source} holds 0/1, yes/no, true/false, x/blank or lists of tags.",
-                Remedy("check the separator and the header row"),
-                Remedy(f"name the labels among {listed(list(standing), 20)}", "labels"),
-            ),
-        )
-    by_name = {column.name: column for column in columns}
-    is_alone = len(blocks) == 1 and len(best) > 1 and not tag_columns
-    if is_alone and not _may_hold_attributes([by_name[name] for name in best], len(columns)):
-        return Proposal(best)
-    found = [f"yes/no columns {listed(candidates, 30)}"] if candidates else []
-    found += [f"tags in {listed(tag_columns)}"] if tag_columns else []
-    named = [name for name in candidates if _LABEL_NAME.match(name)] or _outside_series(best)
-    named = named or [name for name in best if not _BACKGROUND.fullmatch(name)]
-    return Proposal(
-        named if len(named) > 1 else best if len(best) > 1 else tag_columns[-1:] or candidates,
-        Notice(
-            f"It is not clear which columns of {source} are the labels. Candidates: {'; '.join(found)}.",
-            Remedy("name the labels", "labels"),
-        ),
-    )

@@ -1,45 +1,66 @@
-"""Labels that share one column, as a list of tags in each cell."""
+"""Columns with a list of tags in each cell."""
 
 import graphlib
 import re
 from collections import Counter
+from contextlib import suppress
 from itertools import chain, pairwise
 
 import numpy as np
 
 from lego_core.data import limits
 from lego_core.data.cells import SHEET_ERRORS
+from lego_core.data.inference import structured
 from lego_core.data.inference.binary import UNKNOWN
 from lego_core.data.inference.columns import Column
+from lego_core.data.inference.numbers import is_among
 from lego_core.data.notices import Notice, ReadError, Remedy
+from lego_core.data.options import ReadOptions
+from lego_core.data.table import loosely
 from lego_core.text.phrases import listed, quoted
 
-_SEPARATORS = (";", "|", "\n", ",")
-_LIST = re.compile(r"\[(.*)\]|\{(.*)\}|\((['\"].*|\d[\d, ]*)\)|(?:set)?\(\)", re.DOTALL)
+SEPARATORS = (";", "|", "\n", ",")
 _BARE_COMMA = re.compile(r",(?![^()]{0,200}\))")
-_ITEM = re.compile(r""""([^"]*)"|'([^']*)'|([\d.]++)(?= +\d|$)|([^,\s][^,]*)""")
+_NUMBER = re.compile(r"-?\d+(\.\d+)?(e-\d+)?")
+_WEIGHTED = re.compile(r".*\D[:=] ?\d+(\.\d+)?")
+_SAMPLE = 300
 _NO_TAGS = {"none", "-", "–"}
 _UNKNOWN_TAGS = {"?", "n/a", "nan", "null", *map(str.casefold, SHEET_ERRORS)}
 
 
+def is_unknown(text: str, options: ReadOptions) -> bool:
+    return text.casefold() in _UNKNOWN_TAGS or text == "NA" or is_among(text, options.missing)
+
+
+def not_understood(column: Column, position: int) -> ReadError:
+    return ReadError(
+        f"{column.holds(position)}, and that form is not understood.",
+        Remedy("write names with one separator between them, or as a JSON list"),
+        Remedy("set the column aside", "ignore"),
+    )
+
+
 def _separator(texts: list[str]) -> str | None:
-    return next((mark for mark in _SEPARATORS if any(mark in text for text in texts)), None)
+    return next((mark for mark in SEPARATORS if any(mark in text for text in texts)), None)
 
 
-def _split(texts: list[str], separator: str | None) -> list[list[str]]:
-    mark = separator or _separator(texts) or ";"
-    guessed_comma = mark == "," and not separator
-
-    def tags(text: str) -> list[str]:
-        if brackets := _LIST.fullmatch(text):
-            parts = ["".join(groups) for groups in _ITEM.findall("".join(brackets.groups("")))]
-        elif text.casefold() in _NO_TAGS:
-            parts = []
-        else:
-            parts = _BARE_COMMA.split(text) if guessed_comma else text.split(mark)
-        return [part.strip() for part in parts if part.strip()]
-
-    return list(map(tags, texts))
+def _split(column: Column, texts: list[str], separator: str | None) -> list[list[str]]:
+    """`texts` are the column's first distinct ones."""
+    mark = separator or _separator([text for text in texts if not structured.is_structured(text)]) or ";"
+    guessed_comma, lists = mark == "," and not separator, []
+    for position, text in enumerate(texts):
+        try:
+            if structured.is_structured(text):
+                lists.append(structured.items_of(text, separator, column.options.present_above))
+            elif text.casefold() in _NO_TAGS or is_unknown(text, column.options):
+                lists.append([])
+            else:
+                lists.append(
+                    structured.checked(_BARE_COMMA.split(text) if guessed_comma else text.split(mark))
+                )
+        except structured.NotUnderstood:
+            raise not_understood(column, position) from None
+    return lists
 
 
 def _rejoin(texts: list[str], lists: list[list[str]]) -> list[list[str]]:
@@ -63,35 +84,58 @@ def _rejoin(texts: list[str], lists: list[list[str]]) -> list[list[str]]:
 
 
 def _are_vectors(lists: list[list[str]]) -> bool:
-    """[0, 1, 1] says yes or no for each position, whereas [0, 1] and [1] may name tags."""
+    """[0, 1, 1] and [0.2, 0.7] say something of each position, whereas [0, 1] and [1] may name tags."""
     filled = [tags for tags in lists if tags]
     return (
         len(set(map(len, filled))) == 1
-        and all({"0", "1", "0.", "1.", "0.0", "1.0"}.issuperset(tags) for tags in filled)
-        and any(len(set(tags)) < len(tags) for tags in filled)
+        and all(all(map(_NUMBER.fullmatch, tags)) for tags in filled)
+        and any(len(set(tags)) < len(tags) or (len(tags) > 1 and "." in tags[0]) for tags in filled)
     )
 
 
 def _read_vectors(column: Column, lists: list[list[str]]) -> dict[str, np.ndarray]:
-    width = max(map(len, lists))
+    width, above = max(map(len, lists)), column.options.present_above
     limits.check_labels(column.table.source, width)
     limits.check_shape(column.table.source, len(column.cells), width)
-    vectors = np.array([[int(tag[0]) for tag in tags] or [UNKNOWN] * width for tags in lists], np.int8)
+    numbers = np.array([tags or ["nan"] * width for tags in lists], float)
+    if above is None and (is_amount := ~np.isin(numbers, [0, 1]) & ~np.isnan(numbers)).any():
+        raise ReadError(
+            f"{column.holds(int(is_amount.any(axis=1).argmax()))}, which looks like amounts.",
+            Remedy("say above what a label is present", "present_above"),
+        )
+    vectors = np.where(np.isnan(numbers), UNKNOWN, numbers > (above or 0)).astype(np.int8)
     return {str(at): column.words.spread(values, UNKNOWN) for at, values in enumerate(vectors.T)}
 
 
-def looks_like_tags(column: Column) -> bool:
+def holds_structures(column: Column) -> bool:
+    texts = column.words.texts[:20].to_pylist() if column.typed.kind == "nominal" else []
+    return 2 * sum(text[:1] in "[{" and len(text) > 12 for text in texts if text) > len(texts)
+
+
+def looks_like_tags(column: Column, separator: str | None = None, vectors: bool = True) -> bool:
     """Short items that recur in different company: not names, addresses or sentences."""
     if column.typed.kind == "date" or (column.typed.kind == "numeric" and not column.typed.problem):
         return False
-    lists = _split(column.words.texts[:300].to_pylist(), column.options.tag_separator)
-    uses = Counter(tag.casefold() for tags in lists for tag in set(tags))
+    texts = column.words.texts[:_SAMPLE].to_pylist()
+    try:
+        lists = _split(column, texts, separator)
+    except ReadError:
+        # One flawed cell must not hide a column of tags: it is named when the column is read.
+        lists = []
+        for text in texts:
+            with suppress(ReadError):
+                lists += _split(column, [text], separator or _separator(texts))
+        if 2 * len(lists) < len(texts):
+            return False
     if _are_vectors(lists):
-        return True
+        return vectors and (column.options.present_above is not None or {"0", "1"}.issuperset(chain(*lists)))
+    uses = Counter(tag.casefold() for tags in lists for tag in set(tags))
     first, later = {tags[0] for tags in lists if tags}, {tag for tags in lists for tag in tags[1:]}
+    are_lists = all(map(structured.is_structured, texts)) and len(set(map(len, lists))) > 1
     recurring = sum(count for count in uses.values() if count > 1)
     brief = sum(len(tag.split()) for tag in uses) <= 6 * len(uses)
-    return bool(first & later) and 2 * recurring > uses.total() and brief and not column.typed.undecided
+    recur = bool(first & later) and 2 * recurring > uses.total()
+    return (recur or are_lists) and brief and not column.typed.undecided
 
 
 def _in_form_order(lists: list[list[str]]) -> list[str]:
@@ -109,8 +153,10 @@ def _in_form_order(lists: list[list[str]]) -> list[str]:
 def _check_separator(column: Column, texts: list[str], lists: list[list[str]]) -> None:
     """A tag that is made of other tags shows that its cell has another separator."""
     known = {tag.casefold() for tags in lists for tag in tags}
-    has_separator = _separator(texts) or any(map(_LIST.fullmatch, texts))
+    has_separator = _separator(texts)
     marks = re.compile(r"\s*[;|\n,]\s*" if has_separator else r"\s*[/+&]\s*|\s+")
+    if has_separator and known and all(map(_WEIGHTED.fullmatch, known)):  # fern:0.9; moss:0.5
+        raise not_understood(column, next(at for at, tags in enumerate(lists) if tags))
     for position, tags in enumerate(lists):
         for parts in (marks.split(tag.casefold()) for tag in tags):
             if len(parts) > 1 and (
@@ -123,34 +169,45 @@ def _check_separator(column: Column, texts: list[str], lists: list[list[str]]) -
                 )
 
 
-def read_tags(column: Column, notices: list[Notice]) -> dict[str, np.ndarray]:
-    """YES, NO or UNKNOWN for each tag and row. A blank cell has no tag."""
-    texts = column.words.texts.to_pylist()
-    unknown = [text.casefold() in _UNKNOWN_TAGS or text in ("NA", *column.options.missing) for text in texts]
-    known = ["" if is_unknown else text for text, is_unknown in zip(texts, unknown, strict=True)]
-    lists = _split(known, column.options.tag_separator)
+def tag_lists(column: Column, notices: list[Notice]) -> list[list[str]]:
+    """The tags of each distinct text, each in its commonest spelling."""
+    texts, separator = column.words.texts.to_pylist(), column.options.tag_separator
+    lists = _split(column, texts, separator)
     if _are_vectors(lists):
-        notices.append(
-            Notice(f"The lists of 0 and 1 in {quoted(column.name)} give one label for each position.")
-        )
-        return _read_vectors(column, lists)
-    if not column.options.tag_separator:
-        _check_separator(column, known, lists)
-        parts, lists = lists, _rejoin(known, lists)
+        return lists
+    if not separator and not any(map(structured.is_structured, texts)):
+        _check_separator(column, texts, lists)
+        parts, lists = lists, _rejoin(texts, lists)
         if rejoined := sorted(set(chain(*lists)) - set(chain(*parts))):
             split = Remedy("split them at their commas", "tag_separator", "comma")
             notices.append(Notice(f"Each read as one tag: {listed(rejoined)}.", split))
     uses = Counter[str]()
     for tags, count in zip(lists, column.words.counts(), strict=True):
         uses.update(dict.fromkeys(tags, count))
-    commonest = {tag.casefold(): tag for tag in sorted(uses, key=lambda tag: (uses[tag], tag))}
-    limits.check_labels(column.table.source, len(commonest))
-    limits.check_shape(column.table.source, len(column.cells), len(commonest))
+    commonest = {loosely(tag): tag for tag in sorted(uses, key=lambda tag: (uses[tag], tag))}
     if variants := sorted(set(uses) - set(commonest.values())):
-        notices.append(Notice(f"Tags that differ only in letter case were merged: {listed(variants)}."))
-    lists = [list(dict.fromkeys(commonest[tag.casefold()] for tag in tags)) for tags in lists]
+        notices.append(
+            Notice(f"Tags that differ only in letter case or spacing were merged: {listed(variants)}.")
+        )
+    return [list(dict.fromkeys(commonest[loosely(tag)] for tag in tags)) for tags in lists]
+
+
+def read_tags(column: Column, only: tuple[str, ...], notices: list[Notice]) -> dict[str, np.ndarray]:
+    """YES, NO or UNKNOWN for each row and tag, or `only` some tags. A blank cell has no tag."""
+    lists, options = tag_lists(column, notices), column.options
+    if _are_vectors(lists):
+        notices.append(
+            Notice(f"The lists of numbers in {quoted(column.name)} give one label for each position.")
+        )
+        return _read_vectors(column, lists)
+    lists = [[tag for tag in tags if tag in only] for tags in lists] if only else lists
+    count = len(set(chain(*lists)))
+    limits.check_labels(column.table.source, count)
+    limits.check_shape(column.table.source, len(column.cells), count)
+    unknown = [is_unknown(text, options) for text in column.words.texts.to_pylist()]
     present = {tag: np.where(unknown, UNKNOWN, 0).astype(np.int8) for tag in _in_form_order(lists)}
     for position, tags in enumerate(lists):
         for tag in tags:
             present[tag][position] = 1
-    return {tag: column.words.spread(values, 0) for tag, values in present.items()}
+    blank = UNKNOWN if options.blank_labels == "unknown" else 0
+    return {tag: column.words.spread(values, blank) for tag, values in present.items()}

@@ -97,6 +97,8 @@ def _guess_header(rows: list[Row]) -> Row:
         if not (at and filled(table[at - 1]) > 1 and not _votes(table[at - 1], table[at:])[1]):
             return rows[at - 1][0] if at else 0, []
         at -= 1
+    elif at and _asks_questions(table[at - 1], table[at]):
+        at -= 1
     header = table[at]
     while at + 2 < len(table) and _completes(header, table[at + 1], table[at + 2 :]):
         at += 1
@@ -107,12 +109,21 @@ def _guess_header(rows: list[Row]) -> Row:
     return rows[at][0], header
 
 
+def _asks_questions(upper: Sequence[str], lower: Sequence[str]) -> bool:
+    """Whether a sparse row is no title, because it has the names that the row below leaves open."""
+    left_open = [
+        b.strip() for a, b in zip(upper, lower, strict=False) if a.strip() and b.strip() in _NO_NAMES
+    ]
+    return filled(upper) > 1 and (any(left_open) or len(left_open) > 1)
+
+
 def _completes(upper: Sequence[str], lower: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
     """Whether the upper row only groups the columns, and the lower one names them."""
     names = [name for name in upper if name.strip()]
     fills_gaps = any(b.strip() and not a.strip() for a, b in zip_longest(upper, lower, fillvalue=""))
     has_data_below = any(sort_of(cell.strip()) in ("figure", "answer") for cell in below[0][:50])
     is_words = all(sort_of(cell.strip()) in ("word", "gap") or cell.strip().isalpha() for cell in lower[:50])
+    has_data_below |= any(cell.strip() in _NO_NAMES[1:] for cell in lower)
     are_groups = fills_gaps or (len(set(names)) < len(names) and filled(lower) == len(names))
     return are_groups and has_data_below and is_words and operator.ge(*_votes(lower, below))
 

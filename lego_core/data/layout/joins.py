@@ -1,5 +1,7 @@
-"""Tables that belong together: training and test rows, or attributes and labels."""
+"""Tables that belong together: training and test rows, or attributes and labels, wide or long."""
 
+import json
+from collections import Counter, defaultdict
 from dataclasses import replace
 
 import numpy as np
@@ -8,13 +10,13 @@ import pyarrow as pa
 
 from lego_core.data import limits
 from lego_core.data.cells import as_texts, as_words
+from lego_core.data.inference import binary, roles, tags
 from lego_core.data.inference.columns import Column
-from lego_core.data.inference.roles import why_useless
-from lego_core.data.notices import Notice
+from lego_core.data.notices import Notice, ReadError, Remedy, warning
 from lego_core.data.options import ReadOptions
-from lego_core.data.table import Cells, Table
+from lego_core.data.table import Cells, Table, loosely
 from lego_core.errors import LegoError
-from lego_core.text.phrases import listed, quoted
+from lego_core.text.phrases import counted, listed, quoted
 
 
 def _joined(first: Cells, second: Cells) -> Cells:
@@ -65,11 +67,15 @@ def _keys(table: Table, name: str) -> pd.Index:
 def _with_shared_identifier(table: Table, labels: Table, options: ReadOptions) -> Table:
     """The labels' first column under the table's name for it, if both hold the same identifiers."""
     first, *others = labels.columns
-    if not others or not _keys(labels, first).is_unique:
+    if not others:
         return labels
+    theirs = _keys(labels, first)
     for name in table.columns:
-        is_identifier = why_useless(Column(table, name, options)) == "identifier"
-        if is_identifier and _keys(table, name).isin(_keys(labels, first)).all():
+        is_identifier = roles.why_useless(Column(table, name, options)) == roles.IDENTIFIER
+        ours = _keys(table, name)
+        # A long table omits rows without labels. Only its name tells its key from a label's 0 and 1.
+        is_long = roles.is_named_as_identifier(first) and theirs.isin(ours).all()
+        if is_identifier and (ours.isin(theirs).all() if theirs.is_unique else is_long):
             renamed = dict(zip([name, *others], labels.columns.values(), strict=True))
             return replace(labels, columns=renamed)
     return labels
@@ -87,6 +93,9 @@ def add_labels(table: Table, labels: Table, options: ReadOptions) -> Table:
         labels = _with_shared_identifier(table, labels, options)
     shared = [name for name in labels.columns if name in table.columns]
     key = next((name for name in shared if _keys(labels, name).is_unique), None)
+    is_aligned = all(_keys(table, name).equals(_keys(labels, name)) for name in shared)
+    if key is None and not is_aligned and len(shared) < len(labels.columns):
+        return _add_long(table, labels, max(shared, key=lambda name: _keys(table, name).nunique()), options)
     if key is not None:
         positions = _keys(labels, key).get_indexer(_keys(table, key))
         if (positions < 0).any():
@@ -118,7 +127,9 @@ def add_labels(table: Table, labels: Table, options: ReadOptions) -> Table:
     identifiers = [
         name
         for name in own[:1]
-        if len(own) > 1 and why_useless(Column(labels, name, options)) == "identifier"
+        if key is None
+        and len(own) > 1
+        and roles.why_useless(Column(labels, name, options)) == roles.IDENTIFIER
     ]
     if key is None:
         notices.append(Notice(f"The labels of {labels.source} were matched to rows by position."))
@@ -134,3 +145,92 @@ def add_labels(table: Table, labels: Table, options: ReadOptions) -> Table:
         label_part=labels,
         notices=list(dict.fromkeys(notices)),
     )
+
+
+def _long_columns(labels: Table, own: list[str], options: ReadOptions) -> tuple[str, np.ndarray | None]:
+    """The column that names each entry's label, and each entry's amount, if one is given."""
+    columns = [Column(labels, name, options) for name in own]
+    named = [name for name in own if loosely(name) in map(loosely, options.labels)]
+    words = [c.name for c in columns if c.typed.kind == "nominal" and binary.read_binary(c).problem]
+    names = named or (own if len(own) == 1 else words)
+    if len(names) != 1:
+        raise ReadError(
+            f"{labels.source} has several entries for a row. Which column names the label is unclear.",
+            Remedy(f"name one of {listed(own)}", "labels"),
+        )
+    amounts = [c for c in columns if c.name not in (*names, *words) and c.typed.kind != "date"]
+    if len(amounts) > 1:
+        raise ReadError(
+            f"In {labels.source}, each of {listed([c.name for c in amounts])} could be a label's amount.",
+            Remedy("set the others aside", "ignore"),
+        )
+    for column in amounts:
+        if column.typed.problem:
+            raise ReadError(column.typed.problem)
+        is_number = column.typed.kind == "numeric"
+        values = np.asarray(column.values if is_number else binary.read_binary(column).codes, float)
+        if (unknown := ~(values >= 0)).any():
+            where = f"{labels.line_word or 'row'} {labels.lines[unknown.argmax()]} of {labels.source}"
+            fact = f"Column {quoted(column.name)} is unknown or negative in {where}."
+            raise ReadError(
+                fact, Remedy("correct it"), Remedy("set it aside, so that every entry counts", "ignore")
+            )
+        return names[0], values
+    return names[0], None
+
+
+def _add_long(table: Table, labels: Table, key: str, options: ReadOptions) -> Table:
+    """A table with an entry for each row and label becomes one column of tags, with their amounts."""
+    own = [name for name in labels.columns if name not in table.columns]
+    ignored = [name for name in own if loosely(name) in map(loosely, options.ignore)]
+    name, amounts = _long_columns(labels, [name for name in own if name not in ignored], options)
+    ours, theirs = _keys(table, key), _keys(labels, key)
+    if not (matched := theirs.isin(ours) & (theirs != "")).any():
+        raise LegoError(
+            f"No {quoted(key)} of {labels.source} is in {table.source}. Write them alike in both."
+        )
+    entries = defaultdict[str, Counter[str]](Counter)
+    for at, (row, label) in enumerate(zip(theirs, _keys(labels, name), strict=True)):
+        if row and label:
+            entries[row][label] += 1 if amounts is None else amounts[at]
+    cells = [json.dumps([{"name": n, "count": c} for n, c in entries[row].items()]) for row in ours]
+    fact = f"The entries of {labels.source} were gathered by {quoted(key)}, as the labels in {quoted(name)}."
+    notices = [*table.notices, *labels.notices, Notice(fact)]
+    if without := sum(not entries[row] for row in ours):
+        notices.append(Notice(f"Without an entry, and so without any label: {counted(without, 'row')}."))
+    if unused := np.count_nonzero(~matched):
+        notices.append(
+            warning(f"Left out: {counted(unused, 'entry', 'entries')} whose {quoted(key)} has no row.")
+        )
+    columns = dict.fromkeys(ignored, pa.nulls(len(ours), pa.string())) | {name: pa.array(cells)}
+    return replace(
+        table,
+        columns=table.columns | columns,
+        labels=(name,),
+        key=key,
+        label_part=replace(labels, columns={}),
+        notices=list(dict.fromkeys(notices)),
+    )
+
+
+def gather_long_rows(table: Table, options: ReadOptions) -> Table:
+    """A single table is long if it repeats a row, identifier and all, for each of that row's labels."""
+    named = [name for name in table.columns if (loosely(name),) == tuple(map(loosely, options.labels))]
+    if not named or table.test_part or table.label_part:
+        return table
+    column, others = Column(table, named[0], options), [name for name in table.columns if name not in named]
+    if column.typed.kind != "nominal" or binary.may_be_binary(column) or tags.looks_like_tags(column):
+        return table
+    for key in filter(roles.is_named_as_identifier, others):
+        codes, _ = pd.factorize(keys := _keys(table, key))
+        firsts = np.flatnonzero(~keys.duplicated())
+        same = (as_words(table.columns[name]).codes for name in others)
+        if (
+            len(firsts) < len(keys)
+            and "" not in keys
+            and all((each == each[firsts[codes]]).all() for each in same)
+        ):
+            rows = replace(table, columns={name: table.columns[name] for name in others}).take(firsts)
+            entries = replace(table, columns={name: table.columns[name] for name in (key, *named)})
+            return _add_long(rows, entries, key, options)
+    return table

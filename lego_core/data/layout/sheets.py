@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from lego_core.data.inference.columns import Column
-from lego_core.data.inference.roles import propose_labels
+from lego_core.data.inference.proposal import propose_labels
 from lego_core.data.layout import headers, margins
 from lego_core.data.notices import Notice, ReadError, Remedy
 from lego_core.data.options import ReadOptions
@@ -20,7 +20,13 @@ def find_table(
     if isinstance(content, Table):
         table = content if content.strict else margins.without_totals(content, options, keep)
     else:
-        table = _choose_sheet([_as_table(grid, options, keep) for grid in content], options, needs)
+        labels_sheet = None if options.labels_file else options.labels_sheet
+        grids = [
+            grid
+            for grid in content
+            if loosely(grid.understood.get("sheet", "?")) != loosely(labels_sheet or "")
+        ]
+        table = _choose_sheet([_as_table(grid, options, keep) for grid in grids or content], options, needs)
     if not len(table.lines) or not (table.columns or table.sparse):
         raise LegoError(
             f"There are no rows of data in {table.source}. Export the table again, with its rows."
@@ -56,7 +62,7 @@ def _choose_sheet(tables: list[Table], options: ReadOptions, needs: Sequence[str
 
     def fits(table: Table) -> bool:
         if wanted := needs or [end for name in options.labels for end in name.split("..")]:
-            return set(map(loosely, wanted)) <= set(map(loosely, table.columns))
+            return bool(set(map(loosely, wanted)) & set(map(loosely, table.columns)))
         return bool(propose_labels([Column(table, name, options) for name in table.columns], "").labels)
 
     names = [table.understood["sheet"] for table in tables]
@@ -65,7 +71,13 @@ def _choose_sheet(tables: list[Table], options: ReadOptions, needs: Sequence[str
     if others:
         found = listed([each.understood["sheet"] for each in (table, *others)], 20)
         raise ReadError(
-            f"{table.source} has a table on several sheets: {found}.", Remedy("choose one", "sheet")
+            f"{table.source} has a table on several sheets: {found}.",
+            Remedy("choose one", "sheet"),
+            *(
+                []
+                if needs or options.labels_sheet
+                else [Remedy("say which holds the labels", "labels_sheet")]
+            ),
         )
     table.notices.append(
         Notice(f"Of the sheets {listed(names)}, {quoted(table.understood['sheet'])} was read.")

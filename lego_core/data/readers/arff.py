@@ -25,10 +25,10 @@ from lego_core.errors import LegoError
 from lego_core.text.phrases import counted, listed, quoted
 
 _NEEDS_TOKENS = re.compile(r"""['"%]|[^ -~\t]""")
+# When Java parses, the length of a field matters only for years and names.
 _DATE_FIELDS = {
-    **{"yyyy": "%Y", "yy": "%y", "MMMM": "%B", "MMM": "%b", "MM": "%m", "M": "%m", "dd": "%d", "d": "%d"},
-    **{"HH": "%H", "H": "%H", "hh": "%I", "h": "%I", "mm": "%M", "ss": "%S", "SSS": "%f", "a": "%p"},
-    **{"EEEE": "%A", "EEE": "%a", "Z": "%z", "X": "%z", "XXX": "%z", "z": "%Z"},
+    **dict(zip("yYMdDHhmsSaEZXz", "YYmdjHIMSfpazzZ", strict=True)),
+    **{"yy": "y", "YY": "y", "MMM": "b", "MMMM": "B", "EEEE": "A"},
 }
 _NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$|^NaN$"
 
@@ -210,7 +210,8 @@ def _dates(cells: pa.Array, pattern: str) -> np.ndarray:
     """`pattern` is in Java's notation; without one, dates are in ISO 8601."""
 
     def translate(part: re.Match[str]) -> str:
-        return _DATE_FIELDS.get(part[0], part[0].strip("'").replace("%", "%%"))
+        field = _DATE_FIELDS.get(part[0][:4]) or _DATE_FIELDS.get(part[0][0])
+        return f"%{field}" if field else part[0].strip("'").replace("%", "%%")
 
     form = re.sub(r"'[^']*'|(.)\1*", translate, pattern) or "ISO8601"
     try:

@@ -11,7 +11,7 @@ from lego_core.text.phrases import quoted
 _TOKEN = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|%.*|[{}'"]|[^ \t,{}%]+""")
 _ESCAPE = re.compile(r"\\(u[0-9a-cA-CeEfF][0-9a-fA-F]{3}|[0-3][0-7]{2}|.)")
 _CONTROLS = {"n": "\n", "r": "\r", "t": "\t"}
-_LABEL_COUNT = re.compile(r"(?<![^\s:'\"])-C\s+(-?\d{1,9})(?![\d.])")
+_LABEL_COUNT = re.compile(r"(?<![^\s:'\"])-([Cc])\s+(-?\d{1,9})(?![\d.])")
 _KINDS = {"numeric": "numeric", "real": "numeric", "integer": "numeric", "string": "string", "date": "date"}
 
 
@@ -55,8 +55,8 @@ def read_header(name: str, text: str) -> Header:
     for number, match in enumerate(re.finditer(r".*\n|.+", text), 1):
         line, where = match[0].strip(), f"{name}, line {number}"
         if line[:9].lower() == "@relation":
-            found = _LABEL_COUNT.search(re.sub(r"\s%[^'\"]*$", "", line))
-            label_count = int(found[1]) if found else 0
+            found = dict(reversed(_LABEL_COUNT.findall(re.sub(r"\s%[^'\"]*$", "", line))))
+            label_count = int(found.get("C", found.get("c", 0)))
             continue
         words = tokens(line, where)
         pending += words

@@ -60,12 +60,18 @@ def _guess_separator(text: str) -> str:
     sample = "".join(match[0][:100_000] for match in islice(_LINE.finditer(text), HEAD_ROWS))
     found: dict[str, tuple[int, int, int]] = {}
     present = [separator for separator in "\t;|, " if separator in sample]
-    if len(present) == 1 and present != [" "] and '"' not in sample:
+    if (
+        len(present) == 1
+        and present != [" "]
+        and '"' not in sample
+        and present[0] in sample.partition("\n")[0]
+    ):
         return present[0]
     for separator in present:
         sizes = [len(cells) for _, cells in _records(sample, separator) if "".join(cells).strip()]
         split = [size for size in sizes if size > 1]
-        if split and (separator != " " or (not found and len(split) == len(sizes))):
+        # In a single column of text, only the odd line has one.
+        if 3 * len(split) > len(sizes) and (separator != " " or (not found and len(split) == len(sizes))):
             usual = Counter(split).most_common(1)[0][0]
             run = max(len(list(group)) for size, group in groupby(sizes) if size == usual)
             found[separator] = (len(split), run, usual)

@@ -13,7 +13,7 @@ from lego_core.data import limits
 from lego_core.errors import LegoError
 from lego_core.storage.archives import UNPACKING_ERRORS, Archive
 
-_WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "META-INF/manifest.xml"}
+_DOCUMENT_PARTS = {"word/document.xml", "xl/workbook.xml", "xl/workbook.bin", "META-INF/manifest.xml"}
 _CHUNK = 1 << 24
 
 
@@ -88,7 +88,7 @@ def unpack(file: File) -> list[File]:
         return [_inflate(file, gzip.GzipFile(fileobj=io.BytesIO(file.content)))]
     if file.content.startswith(b"BZh") and file.content[4:10] == b"1AY&SY":
         return [_inflate(file, bz2.BZ2File(io.BytesIO(file.content)))]
-    if file.content.startswith(b"PK\x03\x04") and not _WORKBOOK_PARTS & set(
+    if file.content.startswith(b"PK\x03\x04") and not _DOCUMENT_PARTS & set(
         (archive := open_zip(file)).sizes
     ):
         names = {path: PurePosixPath(path).name for path in archive.sizes}

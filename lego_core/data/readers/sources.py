@@ -12,7 +12,11 @@ from lego_core.data.readers.formats import NOT_TABLES
 from lego_core.errors import LegoError
 from lego_core.text.phrases import listed
 
-_PAPERWORK = re.compile(r"(readme|licen[cs]e|citation|codebook|changelog)", re.IGNORECASE)
+_PAPERWORK = re.compile(
+    r"(readme|licen[cs]e|citation|changelog)([-_ ][^.]*)?(\.(txt|cff|bib|rst))?|"
+    r"codebook([\W_].*)?|(.*meta.*|datapackage|.*info.*)\.json",
+    re.IGNORECASE,
+)
 _TEST = re.compile(r"(?<![a-z])(test(ing)?|tst)(?![a-z])", re.IGNORECASE)
 _TRAIN = re.compile(r"(?<![a-z])(train(ing)?|tra)(?![a-z])", re.IGNORECASE)
 _LABELS = re.compile(r"(?<![a-z])(labels?|targets?|tags|y)(?![a-z])", re.IGNORECASE)
@@ -50,7 +54,7 @@ def gather(path: str | Path, options: ReadOptions) -> tuple[list[File], ReadOpti
 def unpacked(files: list[File]) -> list[File]:
     """Without the paperwork that archives carry."""
     found = [inner for file in files for inner in unpack(file)]
-    useful = [file for file in found if file.suffix not in NOT_TABLES and not _PAPERWORK.match(file.name)]
+    useful = [file for file in found if file.suffix not in NOT_TABLES and not _PAPERWORK.fullmatch(file.name)]
     if not found:
         raise LegoError(f"{files[0].name} is an empty archive. Pack the data again.")
     return useful or found

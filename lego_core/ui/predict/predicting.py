@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 import streamlit as st
 
+from lego_core.data.new_rows import source_columns
 from lego_core.data.notices import as_notice
 from lego_core.data.options import NEW_ROW_OPTIONS, ReadOptions
 from lego_core.data.readers import excel
@@ -99,8 +100,13 @@ def choose_rows(path: Path) -> "Predictions":
     left, right = st.columns(2)
     with left:
         token, file = _choose_file()
-    with right, st.expander(f"The model needs {counted(len(model.needs), 'column')}"):
-        needs = pd.DataFrame({"Column": list(model.needs), "Kind": list(model.needs.values())})
+    kinds = model.needs
+    needed = {
+        name: kinds[name] if searched is None else "text" if searched.are_words else "list"
+        for name, searched in source_columns(kinds, model.reading).items()
+    }
+    with right, view.kept("predict.needs", st.expander, f"The model needs {counted(len(needed), 'column')}"):
+        needs = pd.DataFrame({"Column": list(needed), "Kind": list(needed.values())})
         show_table(needs, "needed-columns", alt="The columns that the model needs")
     if file:
         options = _kept_options()
@@ -115,8 +121,10 @@ def choose_rows(path: Path) -> "Predictions":
         st.stop()
     if not view.kept("data.predict", right.toggle, f"Try it on {plain(dataset.name)}"):
         st.stop()
-    if dataset.name == model.about["dataset"]:
+    if dataset.fingerprint == model.about["fingerprint"]:
         st.info("The model was trained on these rows, so it does better here than it will on new ones.")
+    else:  # it may share rows all the same, and an early model does not say what it was trained on
+        st.caption("On any rows that the model was trained on, it does better than it will on new ones.")
     return _predicted(path, dataset.fingerprint, {}, dataset.X)
 
 
@@ -125,6 +133,7 @@ def _choose_file() -> tuple[str, File | None]:
 
     def hold() -> None:
         view.clear("predict.file")
+        view.clear("row.predictions")
         if upload := st.session_state["rows_upload"]:
             held(upload.file_id)["file"] = File(upload.name, upload.getvalue())
             view.put("predict.file", upload.file_id)
@@ -184,7 +193,7 @@ def show_predictions(found: "Predictions") -> None:
         + ". A label is predicted where its score is above 0.5. Scores rank the labels; they are not "
         "probabilities. Select a row to see it in full."
     )
-    event = show_table(
+    row = show_table(
         table,
         "predictions",
         alt="Each row's predicted labels, scores and descriptions",
@@ -195,10 +204,10 @@ def show_predictions(found: "Predictions") -> None:
             for kind, digits in (("predicted", "%d"), ("score", "%.3f"))
         },
         placeholder="",
-        on_select="rerun",
-        selection_mode="single-row",
+        selectable=True,
+        download=table,
     )
-    _show_row(found, next((row for row in event.selection.rows if row < len(table)), 0))
+    _show_row(found, row)
 
 
 def _show_row(found: "Predictions", row: int) -> None:

@@ -44,6 +44,15 @@ def show_option(
             **on_change(lambda text: list(filter(None, map(str.strip, text.split(";"))))),
         )
         return
+    if name in ("present_above", "max_words"):
+        limits: dict[str, Any] = (
+            {"min_value": 1, "step": 100} if name == "max_words" else {"step": 1.0, "format": "%g"}
+        )
+        text, empty = OPTIONS[name].metadata["help"], str(found or "For counts and shares")
+        st.number_input(
+            title, value=value, placeholder=empty, help=text, **limits, **on_change(lambda new: new)
+        )
+        return
     titles = _CHOICES.get(name) or {each: each for each in among}
     is_found = found is not None and value is None
     titles = {None: f"{titles.get(found, found)} (automatic)" if is_found else "automatic"} | titles
@@ -62,7 +71,7 @@ def describe_settings(settings: Mapping[str, Any]) -> str:
 
     parts = [
         f"{OPTIONS[name].metadata['title'].lower()}: {shown(name, settings[name])}"
-        for name in ("sheet", *_CHOICES, "missing")
+        for name in ("sheet", "labels_sheet", *_CHOICES, "missing", "means_no", "present_above")
         if name in settings
     ]
     return f"Imported from {settings.get('file')} ({'; '.join([settings.get('format', ''), *parts])})."
@@ -81,7 +90,7 @@ def show_notice(alert: Callable[..., Any], notice: Notice, change: Change | None
         with st.container(horizontal=True):
             for action, option, value in buttons:
                 label = plain(action[0].upper() + action[1:])
-                st.button(label, f"remedy-{notice}-{action}", on_click=change, kwargs={option: value})
+                st.button(label, f"remedy-{hash(notice)}-{action}", on_click=change, kwargs={option: value})
 
 
 def _control(remedy: Remedy) -> str:
