@@ -11,7 +11,7 @@ from lego_core.storage import workspace
 def skipped(dataset: Dataset) -> list[str]:
     """A sentence on each, which names its file."""
     parts = [
-        ("A noise test" if path.name == store.NOISE else "A search", error)
+        ("A noise test" if path.name in store.TESTS else "A search", error)
         for path, error in store.unreadable(dataset).items()
     ]
     parts += [("A note", error) for error in notes.unreadable(dataset).values()]

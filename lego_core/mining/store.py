@@ -1,4 +1,4 @@
-"""Searches and their noise tests in the workspace. docs/inspecting.md gives the format."""
+"""Searches and their noise tests in the workspace. docs/workspace.md gives the format."""
 
 import hashlib
 import re

@@ -8,6 +8,7 @@ import pandas as pd
 
 from lego_core.data.catalogue import library
 from lego_core.data.dataset import Dataset
+from lego_core.entries import check_choice
 from lego_core.errors import LegoError
 from lego_core.evaluation.measures import QUALITY_MEASURES, THESIS_MEASURES
 from lego_core.experiments.store import Run
@@ -15,11 +16,14 @@ from lego_core.experiments.tables import KEYS
 from lego_core.mining import damage, noise, store
 from lego_core.mining.beam import Progress
 from lego_core.mining.description import Description
+from lego_core.mining.noise import Verdict
 from lego_core.mining.notes import Note, load_notes
-from lego_core.mining.result import MiningResult, Subgroup
+from lego_core.mining.result import MiningResult
 from lego_core.mining.search import mine, noise_test
 from lego_core.mining.settings import MiningSettings
-from lego_core.selection import check_choice
+from lego_core.mining.subgroup import Subgroup
+from lego_core.text.phrases import p_text
+from lego_core.validation import validate
 
 MAX_TOP = 50
 
@@ -33,10 +37,11 @@ class ReportOptions:
     permutations: int = noise.DRAWS  # for a search that has no noise test yet
 
     def __post_init__(self) -> None:
+        validate(self)
         if not 1 <= self.top <= MAX_TOP:
             raise LegoError(f"A report shows 1 to {MAX_TOP} descriptions of a dataset, not {self.top}.")
         check_choice("measure", self.measure, QUALITY_MEASURES)
-        noise.check_shuffles(self.permutations)
+        noise.check_draws(self.permutations)
 
     @property
     def measures(self) -> tuple[str, ...]:
@@ -53,6 +58,30 @@ class Entry:
     rank: int | None  # None if the search did not find it
     note: Note
 
+    @property
+    def is_shown_to_differ(self) -> bool:
+        return self.subgroup is not None and self.subgroup.verdict in (Verdict.STANDS_OUT, Verdict.CRUDE)
+
+    def figures(self, result: MiningResult) -> dict[str, str]:
+        """By their titles."""
+        if (subgroup := self.subgroup) is None:
+            return {}
+        shown = {
+            "Rank": f"{self.rank:,}" if self.rank else "–",
+            "Rows": f"{subgroup.rows:,} ({subgroup.coverage:.0%})",
+            "Quality": f"{subgroup.quality:.3f}".replace("-", "−"),
+        }
+        if result.settings.measure.edit_based:
+            shown["Edits to the network"] = f"{subgroup.edits} of {subgroup.learner.pairs:,} pairs"
+        tests = {"Noise test": subgroup.p_value}
+        if result.study.covariates:
+            tests = {"Adjusted": subgroup.p_value, "Crude": subgroup.p_value_crude}
+        if self.rank and result.shuffled_bests is not None:
+            tests["Earlier shuffle test"] = noise.p_values(result.quality, result.shuffled_bests)[
+                self.rank - 1
+            ]
+        return shown | {title: p_text(p) for title, p in tests.items() if p is not None}
+
 
 @dataclass(frozen=True, eq=False)
 class Chapter:
@@ -64,11 +93,13 @@ class Chapter:
     why_not: str = ""  # why there is no search
     notes: dict[Description, Note] = field(default_factory=dict)
     other_searches: int = 0
+    fingerprint: str = ""  # of a dataset that is not on this computer
 
     def best(self, top: int) -> list[Entry]:
         if not self.result:
             return []
-        return [self._entry(self.result.descriptions[index]) for index in self.result.findings[:top]]
+        findings = self.result.findings[:top]
+        return [self._entry(self.result.descriptions[i]) for i in findings[self.result.quality[findings] > 0]]
 
     @cached_property
     def noted(self) -> list[Entry]:
@@ -76,15 +107,18 @@ class Chapter:
         return sorted(map(self._entry, self.notes), key=lambda e: (not e.note.starred, not e.rank, e.rank))
 
     @cached_property
-    def _ranks(self) -> dict[Description, int]:
-        return {found: rank for rank, found in enumerate(self.result.descriptions if self.result else (), 1)}
+    def _ranks(self) -> dict[frozenset, int]:
+        """By the conditions, in whatever order a note's description has them."""
+        descriptions = self.result.descriptions if self.result else ()
+        return {frozenset(found.conditions): rank for rank, found in enumerate(descriptions, 1)}
 
     def _entry(self, description: Description) -> Entry:
-        rank, subgroup = self._ranks.get(description), None
+        rank, subgroup = self._ranks.get(conditions := frozenset(description.conditions)), None
         if self.result is not None:
             with suppress(LegoError):
                 subgroup = self.result[rank - 1] if rank else self.result.evaluate(description)
-        return Entry(description, subgroup, rank, self.notes.get(description, Note()))
+        notes = (note for noted, note in self.notes.items() if frozenset(noted.conditions) == conditions)
+        return Entry(subgroup.description if subgroup else description, subgroup, rank, next(notes, Note()))
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,7 +173,7 @@ def of_run(
         dataset = library.open_by_fingerprint(info.fingerprint) if run.is_example else run.dataset(name)
         if dataset is None:
             why_not = "This example holds no data, and the dataset is not on this computer."
-            chapters.append(Chapter(name, None, why_not=why_not))
+            chapters.append(Chapter(name, None, why_not=why_not, fingerprint=info.fingerprint))
             continue
         settings = (searches or {}).get(info.fingerprint, run.spec.mining)
         chapter = _chapter(

@@ -169,7 +169,7 @@ def _add_searches(packed: PackedDataset, changes: _Changes, imported: Imported) 
                 imported.repaired += 1
             elif not path.exists():
                 imported.searches += name == store.SETTINGS
-                imported.noise_tests += name == store.NOISE
+                imported.noise_tests += name in store.TESTS
             else:
                 continue
             changes.write(path, content)

@@ -10,10 +10,12 @@ import jinja2
 import pandas as pd
 from plotly.offline import get_plotlyjs
 
-from lego_core.charts import metrics, networks
+from lego_core.charts import metrics, saving
+from lego_core.charts.changes import FEW_LABELS, change_figure
 from lego_core.charts.critical_difference import critical_difference_diagram
-from lego_core.charts.subgroups import coverage_figure
+from lego_core.charts.networks import READING
 from lego_core.data.dataset import Dataset
+from lego_core.data.notices import Notice, Severity
 from lego_core.evaluation import tables
 from lego_core.evaluation.cases import levels_of, make_cases, varied_settings
 from lego_core.evaluation.factors import FACTORS
@@ -21,11 +23,10 @@ from lego_core.evaluation.measures import THESIS_MEASURES
 from lego_core.evaluation.ranks import Ranking, rank_cases
 from lego_core.evaluation.verdict import give_verdict
 from lego_core.experiments.store import Run
-from lego_core.mining.noise import ALPHA
+from lego_core.mining.noise import Verdict
 from lego_core.mining.result import MiningResult
-from lego_core.mining.verdict import count_significant, noise_sentence
-from lego_core.networks.comparison import Comparison
-from lego_core.publishing import methods
+from lego_core.mining.verdict import noise_sentence
+from lego_core.publishing import findings, methods
 from lego_core.publishing.contents import Report, ReportOptions, of_dataset, of_run
 from lego_core.publishing.script import write_script
 from lego_core.storage import workspace
@@ -33,7 +34,6 @@ from lego_core.text.phrases import counted
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _MOST_LABELS = 20
-_MOST_POINTS = 500
 
 
 def to_html(report: Report) -> str:
@@ -46,16 +46,18 @@ def to_html(report: Report) -> str:
     )
     environment.filters |= {"number": _number, "counted": counted}
     environment.globals |= {
-        "ALPHA": ALPHA,
-        "Comparison": Comparison,
+        "FEW_LABELS": FEW_LABELS,
+        "READING": READING,
+        "change_figure": change_figure,
         "commonest_labels": _commonest_labels,
         "critical_difference_diagram": critical_difference_diagram,
-        "findings_figure": _findings_figure,
+        "findings": findings,
+        "for_the_page": _for_the_page,
         "levels_of": levels_of,
         "metrics": metrics,
-        "networks": networks,
         "noise_sentence": noise_sentence,
-        "standing": count_significant,
+        "notices": _notices,
+        "overall": _overall,
         "tables": tables,
     }
     code = get_plotlyjs() + "\n" + (_TEMPLATES / "charts.js").read_text("utf-8")
@@ -116,9 +118,20 @@ def _commonest_labels(dataset: Dataset) -> pd.Series:
     return dataset.Y.mean().sort_values(ascending=False, kind="stable").head(_MOST_LABELS)
 
 
-def _findings_figure(result: MiningResult) -> Any:
-    """The best distinct findings: few enough to be drawn as vectors."""
-    return coverage_figure(result, result.to_frame().iloc[result.findings[:_MOST_POINTS]], "quality")
+def _notices(dataset: Dataset) -> list[Notice]:
+    return sorted(map(Notice.from_record, dataset.notices), key=lambda n: n.severity != Severity.WARNING)
+
+
+def _overall(result: MiningResult) -> Verdict:
+    """The strongest verdict of any description."""
+    return next((verdict for verdict in Verdict if verdict in result.verdicts), Verdict.UNTESTED)
+
+
+def _for_the_page(figure: Any, pixels: int) -> Any:
+    """As `save_figure` draws it, at this width."""
+    return saving.on_paper(
+        figure, pixels / saving.pixels_per_centimetre(saving.TYPE_SIZE), None, saving.TYPE_SIZE
+    )
 
 
 def _rankings(measures: pd.DataFrame) -> dict[str, Ranking]:

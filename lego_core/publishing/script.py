@@ -6,9 +6,10 @@ from itertools import groupby
 from typing import Any
 
 from lego_core import __version__
+from lego_core.data.catalogue import library
 from lego_core.experiments.store import Run
 from lego_core.publishing.contents import Chapter, Report
-from lego_core.publishing.sources import built_in_reference, origin
+from lego_core.publishing.sources import origin
 
 _LINE = 92  # what a printed page holds
 
@@ -17,13 +18,9 @@ def write_script(report: Report) -> str:
     names = [f"data_{n}" for n in range(1, len(report.chapters) + 1)] if report.chapters[1:] else ["data"]
     blocks = [
         f'"""Repeats the analysis in the report. Written by Multi-label LeGo {__version__}."""',
-        "\n".join(
-            [
-                "import lego_core as lego",
-                "from lego_core.mining.verdict import noise_sentence",
-                "from lego_core.publishing.sources import load_checked",
-            ]
-        ),
+        "import sys\n\nimport lego_core as lego",
+        "if hasattr(sys.stdout, 'reconfigure'):  # on Windows, redirected output cannot hold ≤ otherwise\n"
+        "    sys.stdout.reconfigure(encoding='utf-8')",
     ]
     for name, chapter in zip(names, report.chapters, strict=True):
         blocks += [_load(name, chapter), *_search(name, chapter, report.options.top)]
@@ -50,24 +47,28 @@ def _wrapped(opening: str, items: list[str], closing: str = ")") -> str:
 
 def _load(variable: str, chapter: Chapter) -> str:
     if chapter.dataset is None:
-        return f"{variable} = lego.load({built_in_reference(chapter.name) or chapter.name!r})"
+        return f"{variable} = lego.load({library.reference_of(chapter.fingerprint) or chapter.name!r})"
     source, options = origin(chapter.dataset)
     keywords = _keywords({**options, "name": chapter.name, "checksum": chapter.dataset.fingerprint})
-    return _wrapped(f"{variable} = load_checked(", [repr(source), *keywords])
+    return _wrapped(f"{variable} = lego.load_checked(", [repr(source), *keywords])
 
 
 def _search(data: str, chapter: Chapter, top: int) -> list[str]:
     if (result := chapter.result) is None:
         return []
-    shuffles = result.noise.draws if result.noise else 0
-    keywords = _keywords({**asdict(result.settings), "permutations": shuffles, "random_state": 0})
+    test: dict[str, Any] = {"permutations": 0}
+    if result.noise:
+        test = {"permutations": result.noise.draws, "random_state": result.noise.seed}
+    keywords = _keywords(asdict(result.settings) | test)
     variable = data.replace("data", "result")
     lines = [
         "# The search on all rows, and its noise test.",
-        _wrapped(f"{variable} = lego.mine(", [f"{data}.X", f"{data}.Y", *keywords]),
-        f"print(noise_sentence({variable}))",
-        f"best = {variable}.to_frame().iloc[{variable}.findings[:{top}]]",
-        "print(best.to_string(index=False, float_format='%.3f'))",
+        _wrapped(f"{variable} = lego.mine(", [data, *keywords]),
+        f"print(lego.noise_sentence({variable}))",
+        f"for index in {variable}.findings[:{top}]:",
+        f"    if (subgroup := {variable}[index]).quality > 0:",
+        "        print(f'\\nRank {index + 1}, quality {subgroup.quality:.3f}. {subgroup}')",
+        "        print(subgroup.links.iloc[:3, :12].to_string(index=False, float_format='%.3g'))",
     ]
     blocks = ["\n".join(lines)]
     if records := [repr(entry.description.to_record()) for entry in chapter.noted if entry.subgroup]:

@@ -20,15 +20,16 @@ from lego_core.experiments.store import MANIFEST, Run
 from lego_core.text.phrases import joined, quoted
 
 
-def built_in_reference(name: str) -> str | None:
-    reference = library.find(name)
-    return None if reference in library.imported() else reference
-
-
-def built_in(name: str) -> Dataset | None:
-    """The teaching set or benchmark of this name, if it opens without a download."""
-    reference = built_in_reference(name)
-    return None if reference is None or needs_download(reference) else library.open_dataset(reference)
+def _built_in_source(dataset: Dataset) -> tuple[str | None, Dataset | None]:
+    """The built-in dataset that it was taken from, by its credit, since a copy may have another name."""
+    story = (dataset.about, dataset.credit)
+    for reference, benchmark in BENCHMARKS.items():
+        if (benchmark.about, benchmark.credit) == story:
+            return reference, None if needs_download(reference) else library.open_dataset(reference)
+    for reference in library.BUILT_IN if dataset.about else ():
+        if ((whole := library.open_dataset(reference)).about, whole.credit) == story:
+            return reference, whole
+    return None, None
 
 
 def origin(dataset: Dataset) -> tuple[str | None, dict[str, Any]]:
@@ -43,12 +44,8 @@ def origin(dataset: Dataset) -> tuple[str | None, dict[str, Any]]:
             name: _file_name(options[name]) for name in ("labels_file", "test_file") if options.get(name)
         }
         return _file_name(dataset.settings["file"]), options | others
-    # By its credit, because an imported copy of a benchmark has another name.
-    credited = (
-        key for key, b in BENCHMARKS.items() if (b.about, b.credit) == (dataset.about, dataset.credit)
-    )
-    reference = next(credited, built_in_reference(dataset.name) if dataset.generated else None)
-    if reference is None or (whole := built_in(reference)) is None:
+    reference, whole = _built_in_source(dataset)
+    if whole is None:
         return reference, {}
     narrowed = {
         "labels": list(dataset.Y) if dataset.Y.shape[1] < whole.Y.shape[1] else [],
@@ -90,21 +87,27 @@ def load_checked(source: str | None, *, name: str, checksum: str, **options: Any
     """
     problem, copies = "It did not come from a file.", _copies(checksum)
     if source is not None and needs_download(source) and (copy := next(copies, None)):
-        return replace(copy, name=name)
+        return _as_reported(copy, name, checksum)
     if source is not None:
         try:
             dataset = load(_holder(source), **options)
             if identity.matches(dataset, checksum):
-                return replace(dataset, name=name)
+                return _as_reported(dataset, name, checksum)
             problem = f"{source} does not hold the data that the report was written from."
         except LegoError as error:
             problem = str(error)
     if copy := next(copies, None):
-        return replace(copy, name=name)
+        return _as_reported(copy, name, checksum)
     raise LegoError(
         f"The data of {name} is not here. {problem} Start this script in the folder of the original file or "
         "of the run, or import the analysis first (lego import)."
     )
+
+
+def _as_reported(dataset: Dataset, name: str, checksum: str) -> Dataset:
+    """Release 0.1 knew no groups or adjust-only columns, which a file may be read with today."""
+    roles = {} if checksum == dataset.fingerprint else {"groups": None, "adjust_only": None}
+    return replace(dataset, name=name, **roles)
 
 
 def _holder(source: str) -> str:

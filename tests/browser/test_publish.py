@@ -1,4 +1,5 @@
 import io
+import re
 from dataclasses import replace
 
 from playwright.sync_api import expect
@@ -27,7 +28,7 @@ def test_a_student_imports_an_analysis_and_leaves_with_a_report(page, browser, t
     page.locator("input[type=file]").set_input_files(upload | {"buffer": content})
     expect(page.get_by_text("Imported 1 dataset, 1 search, 1 noise test, 2 stars or notes")).to_be_visible()
     page.get_by_role("button", name="Open the analysis").click()
-    expect(page.get_by_text("19 searches on shuffled labels")).to_be_visible()
+    expect(page.get_by_text(re.compile("stands? out")).first)).to_be_visible()
     assert "/mine?" in page.url
 
     go_to(page, "Publish")
@@ -63,7 +64,7 @@ def test_a_student_imports_an_analysis_and_leaves_with_a_report(page, browser, t
 def test_a_report_needs_no_experiment_and_is_not_offered_once_it_may_be_outdated(page):
     page.goto("/publish?data=tidepools")
     page.get_by_role("button", name="Write the report").click()
-    expect(page.frame_locator("iframe").locator(".entry").first).to_contain_text("Label pairs changed")
+    expect(page.frame_locator("iframe").locator(".entry").first).to_contain_text("odds ratio here")
     page.get_by_role("tab", name="Import").click()
     expect(page.get_by_text("An analysis file")).to_be_visible()
     settle(page)

@@ -28,10 +28,10 @@ def test_report_takes_a_run_folder_or_a_dataset(tmp_path):
         "Åsa",
     )
     text = text_of(out.read_text("utf-8"))
-    assert all(words in text for words in ("Åsa", "macro F1", "repeated on 99 shuffles", "by rank"))
+    assert all(words in text for words in ("Åsa", "macro F1", "up to 99 times", "by rank"))
     lego("report", "tidepools", "--out", out, "--permutations", 0)
     text = text_of(out.read_text("utf-8"))
-    assert all(words in text for words in ("generated data", "not been tested against noise"))
+    assert all(words in text for words in ("generated data", "Not tested against noise"))
 
 
 @pytest.mark.parametrize("command", ["report", "export"])

@@ -100,7 +100,7 @@ def test_the_users_own_work_survives(lecturer):
         assert bring(lecturer["file"]).address["data"] == reference
         assert load_notes(data)[best] == Note(True, f"My idea | Mine: {MARKUP}")
     assert load_notes(data)[own] == Note(True)
-    assert len(store.load(data, store.search_id(data, SETTINGS)).shuffled_bests) == 39
+    assert store.load(data, store.search_id(data, SETTINGS)).noise.draws == 39
 
 
 NOTES = st.builds(Note, st.booleans(), st.lists(st.sampled_from(["a", "b", "ab", " | ", " "])).map("".join))
@@ -148,7 +148,7 @@ ON_OTHER_DATA = {"descriptions": [[["height", ">", 1, False]]], "quality": [1], 
     ("changes", "message"),
     [
         ({"analysis.json": {"version": 99}, "new-part": b""}, "newer"),
-        ({f"{SEARCH}/noise.json": {"version": 99}}, "newer"),
+        ({f"{SEARCH}/signs.json": {"version": 99}}, "newer"),
         ({"../outside.txt": b""}, "no part of an analysis"),
         ({"run-1/../../../outside.txt": b""}, "no part of an analysis"),
         ({"run-1/..\\..\\outside.txt": b""}, "no part of an analysis"),
@@ -160,7 +160,7 @@ ON_OTHER_DATA = {"descriptions": [[["height", ">", 1, False]]], "quality": [1], 
         ({"dataset-1/data.zip": b"text"}, "damaged"),
         ({f"{SEARCH}/findings.json": {"rows": [1]}}, "damaged"),
         ({f"{SEARCH}/findings.json": None}, "damaged"),
-        ({f"{SEARCH}/noise.json": {"shuffled_bests": ["a"]}}, "damaged"),
+        ({f"{SEARCH}/signs.json": {"observed": [[1], [1]]}}, "damaged"),
         ({f"{SEARCH}/findings.json": ON_OTHER_DATA}, "no attribute"),
     ],
 )
@@ -248,5 +248,5 @@ def test_a_file_of_version_1_still_opens():
     data = library.open_dataset(imported.address["data"])
     result = store.load(data, imported.address["search"])
     assert load_notes(data)[result[0].description].starred
-    assert result[0].p_value is not None
+    assert (len(result.shuffled_bests), result[0].verdict) == (19, "Not tested")
     assert catalogue.open_run(imported.address["run"]).status().done == 2

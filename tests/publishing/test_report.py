@@ -1,4 +1,6 @@
+import base64
 import gzip
+import io
 import os
 import re
 import runpy
@@ -11,8 +13,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.neighbors import KNeighborsClassifier
 
 import lego_core as lego
+from lego_core.classifiers.registry import LEARNERS, METHODS
 from lego_core.data.catalogue import library
 from lego_core.evaluation.measures import QUALITY_MEASURES
 from lego_core.experiments import catalogue
@@ -23,6 +27,7 @@ from lego_core.publishing import methods
 from lego_core.publishing.contents import ReportOptions, of_dataset, of_run
 from lego_core.publishing.report import to_html
 from lego_core.publishing.script import write_script
+from lego_core.selection import SELECTORS
 from tests.experiments.small import ROOT, small_dataset
 from tests.publishing.material import (
     CODE,
@@ -36,6 +41,8 @@ from tests.publishing.material import (
     script_of,
     text_of,
 )
+from tests.stored.test_release_0_1 import SAMPLES as RELEASED
+from tests.stored.test_release_0_1 import SHORE
 
 OPTIONS = ReportOptions(top=2, permutations=19)
 
@@ -65,8 +72,9 @@ def test_the_script_in_the_page_prints_the_numbers_in_the_page(tmp_path):
     page = to_html(of_run(run, OPTIONS))
     (tmp_path / "repeat.py").write_text(script_of(page), encoding="utf-8")
     variables = os.environ | {"LEGO_HOME": str(tmp_path / "elsewhere"), "PYTHONPATH": str(ROOT)}
+    variables["PYTHONIOENCODING"] = "cp1252"  # as when Windows redirects it
     printed = subprocess.check_output(
-        [sys.executable, "-Xutf8", "repeat.py"], cwd=tmp_path, env=variables, encoding="utf-8"
+        [sys.executable, "repeat.py"], cwd=tmp_path, env=variables, encoding="utf-8"
     )
 
     text, lines = text_of(page).replace("−", "-"), printed.replace("−", "-").splitlines()
@@ -77,10 +85,9 @@ def test_the_script_in_the_page_prints_the_numbers_in_the_page(tmp_path):
     ]
     assert len(sentences) == 2
     assert all(sentence in text for sentence in sentences)
-    for index in result.findings[:2]:
-        found = result[index]
-        assert f"{found.description} Rank {index + 1} Rows {found.rows} " in text
-        assert re.search(rf"{re.escape(str(found.description))} +{found.quality:.3f} +{found.rows} ", printed)
+    found = result[int(result.findings[0])]
+    assert f"{found.description} {found.sentence} {found.verdict} " in text
+    assert f"quality {found.quality:.3f}. {found}" in printed
     noted = re.findall(r": (\d+) rows, quality (\S+)", printed)
     assert len(noted) == 2
     assert all(re.search(rf"Rows {rows} \(\d+%\) Quality {value} ", text) for rows, value in noted)
@@ -106,11 +113,11 @@ def test_someone_who_only_mined_gets_a_report_of_that_search(tmp_path, repeat):
     survey = load_survey(tmp_path)
     store.save(survey, lego.mine(survey.X, survey.Y, depth=1))
     result = analyse(survey, permutations=39)
-    page = to_html(of_dataset(survey, OPTIONS, store.search_id(SETTINGS)))
+    page = to_html(of_dataset(survey, OPTIONS, store.search_id(survey, SETTINGS)))
     text = text_of(page)
     assert 'id="results"' not in page
     assert "width 2 and depth 2, over 3 equal-frequency bins" in text
-    assert "repeated on 39 shuffles" in text
+    assert "up to 39 times" in text
     assert "other settings were made on this data too (1)" in text
     assert "This search did not find it" in text
     pd.testing.assert_frame_equal(repeat(script_of(page))["result"].to_frame(), result.to_frame())
@@ -212,3 +219,50 @@ def test_methods_state_the_settings_and_cite_only_what_was_used(tmp_path):
     assert [source.split(",")[0] for source in methods.references(report)] == ["Duivesteijn", "Madjarov"]
     plain = of_run(Run.create(tmp_path / "one", replace(SPEC, methods=("br",)), [data]), options)
     assert [source.split(",")[0] for source in methods.references(plain)] == ["Duivesteijn"]
+
+
+def test_a_finding_leads_with_its_links_whose_counts_are_the_datas():
+    data = lego.load("cafe")
+    page = to_html(report := of_dataset(data, OPTIONS))
+    best, text = report.chapters[0].best(1)[0].subgroup, text_of(page)
+    assert text.index(best.sentence) < text.index("Findings: ")
+    assert f"{best.description} {best.sentence} Stands out " in text
+    both, inside = (data.Y["soup"] & data.Y["sandwich"]).to_numpy(bool), best.description.covers(data.X)
+    counts = both[inside].sum(), both[~inside].sum()
+    assert re.search(rf"soup – sandwich [^A-Z]* {counts[0]} and {counts[1]} < 0.001 changes", text)
+    assert "scored by BIC" in text and "adjusted for all attributes" in text
+    saved = pd.read_csv(io.BytesIO(base64.b64decode(re.search('data:text/csv;base64,([^"]*)', page)[1])))
+    first = saved.iloc[0]
+    assert (first["verdict"], first["both_inside"], first["both_outside"]) == ("Stands out", *counts)
+    assert first["ratio"] == pytest.approx(best.links["ratio"][0])
+
+
+def test_a_stored_shuffle_test_is_reported_as_what_it_was(workspace):
+    shutil.copytree(RELEASED / "workspace", workspace)
+    data = library.open_dataset(SHORE)
+    search = next(key for key, settings in store.saved_searches(data).items() if settings.quality == "shift")
+    text = text_of(to_html(of_dataset(data, ReportOptions(permutations=0), search)))
+    assert "Earlier shuffle test p = 0.05" in text
+    assert "19 shuffles of the label rows" in text and "scored by BDeu" in text
+    assert "Stands out" not in text
+
+
+def test_the_script_keeps_a_datasets_groups_and_the_adjustment(workspace, repeat):
+    data = small_dataset()
+    data = replace(data, groups=pd.Series(np.arange(len(data.Y)) // 3, name="family").astype("str"))
+    result = lego.mine(data, adjust=[data.X.columns[0]], depth=1, permutations=19, random_state=5)
+    library.store(data), store.save(data, result)
+    page = to_html(of_dataset(data, OPTIONS))
+    assert "the same for all rows of a group" in text_of(page)
+    again = repeat(script_of(page), home=workspace)["result"]
+    assert np.array_equal(again.noise.adjusted.bests, result.noise.adjusted.bests)
+
+
+def test_methods_describe_every_entry_and_the_users_own_estimators(tmp_path):
+    own = ("5-NN", KNeighborsClassifier(5, weights="distance"))
+    spec = lego.ExperimentSpec(methods=[*METHODS, own], learners=list(LEARNERS), selectors=list(SELECTORS))
+    run = Run(Run.create(tmp_path / "run", spec, [small_dataset()]).folder)
+    text = " ".join(methods.paragraphs(of_run(run, ReportOptions(permutations=0))))
+    assert "5-NN: the scikit-learn estimator KNeighborsClassifier(weights='distance')" in text
+    for entry in (*METHODS.values(), *LEARNERS.values(), *SELECTORS.values()):
+        assert entry.explanation in text

@@ -1,4 +1,4 @@
-"""A dataset as bytes: a zip of `dataset.json` and `columns.arrow`, exact and free of code (docs/data.md)."""
+"""A dataset as bytes: a zip of JSON and Arrow, exact and free of code. See docs/workspace.md."""
 
 import io
 from collections.abc import Iterator

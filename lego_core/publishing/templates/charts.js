@@ -1,12 +1,9 @@
 // Each chart becomes an SVG picture of a fixed shape, which scales to any screen and to paper.
 async function drawCharts() {
   for (const picture of document.querySelectorAll("img[data-figure]")) {
-    const { data, layout } = JSON.parse(picture.dataset.figure);
-    const lines = { gridcolor: "#e3e9ea", zerolinecolor: "#c5d0d2", title: { font: { size: 13 } } };
-    const font = { family: "Arial, Helvetica, sans-serif", size: 13, color: "#17262b" };
-    layout.template = { layout: { font, xaxis: lines, yaxis: lines } };
-    const size = { width: +picture.getAttribute("width"), height: layout.height };
-    picture.src = await Plotly.toImage({ data, layout }, { format: "svg", ...size });
+    const figure = JSON.parse(picture.dataset.figure);
+    const { width, height } = figure.layout;
+    picture.src = await Plotly.toImage(figure, { format: "svg", width, height });
     await picture.decode();
     await new Promise((resolve) => setTimeout(resolve));
   }
