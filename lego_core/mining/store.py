@@ -256,7 +256,7 @@ def sound_files(dataset: Dataset, search: str) -> dict[str, bytes]:
     for name in (SETTINGS, FINDINGS):
         if isinstance(error := _inspect(folder / name), LegoError):
             raise error
-    names = [name for name in FILES if not _inspect(folder / name)]
+    names = [name for name in FILES if not isinstance(_inspect(folder / name), LegoError)]
     return {name: (folder / name).read_bytes() for name in names}
 
 
