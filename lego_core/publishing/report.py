@@ -11,8 +11,9 @@ import pandas as pd
 from plotly.offline import get_plotlyjs
 
 from lego_core.charts import metrics, saving
-from lego_core.charts.changes import FEW_LABELS, change_figure
+from lego_core.charts.changes import FEW_LABELS
 from lego_core.charts.critical_difference import critical_difference_diagram
+from lego_core.charts.matrices import pairs_figure
 from lego_core.charts.networks import READING
 from lego_core.data.dataset import Dataset
 from lego_core.data.notices import Notice, Severity
@@ -48,7 +49,6 @@ def to_html(report: Report) -> str:
     environment.globals |= {
         "FEW_LABELS": FEW_LABELS,
         "READING": READING,
-        "change_figure": change_figure,
         "commonest_labels": _commonest_labels,
         "critical_difference_diagram": critical_difference_diagram,
         "findings": findings,
@@ -58,6 +58,7 @@ def to_html(report: Report) -> str:
         "noise_sentence": noise_sentence,
         "notices": _notices,
         "overall": _overall,
+        "pairs_figure": pairs_figure,
         "tables": tables,
     }
     code = get_plotlyjs() + "\n" + (_TEMPLATES / "charts.js").read_text("utf-8")

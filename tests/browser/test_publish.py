@@ -28,7 +28,7 @@ def test_a_student_imports_an_analysis_and_leaves_with_a_report(page, browser, t
     page.locator("input[type=file]").set_input_files(upload | {"buffer": content})
     expect(page.get_by_text("Imported 1 dataset, 1 search, 1 noise test, 2 stars or notes")).to_be_visible()
     page.get_by_role("button", name="Open the analysis").click()
-    expect(page.get_by_text(re.compile("stands? out")).first)).to_be_visible()
+    expect(page.get_by_text(re.compile("stands? out")).first).to_be_visible()
     assert "/mine?" in page.url
 
     go_to(page, "Publish")

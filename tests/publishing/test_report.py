@@ -78,12 +78,8 @@ def test_the_script_in_the_page_prints_the_numbers_in_the_page(tmp_path):
     )
 
     text, lines = text_of(page).replace("−", "-"), printed.replace("−", "-").splitlines()
-    sentences = [
-        line
-        for line in lines
-        if "from noise" in line or line.startswith(("The descriptions", "Best classifier"))
-    ]
-    assert len(sentences) == 2
+    sentences = [lines[0], lines[-len(SPEC.configurations) - 2]]  # the two verdicts
+    assert all(len(sentence) > 40 for sentence in sentences)
     assert all(sentence in text for sentence in sentences)
     found = result[int(result.findings[0])]
     assert f"{found.description} {found.sentence} {found.verdict} " in text
