@@ -39,6 +39,7 @@ _EXPORTS = {
     "model_file": ["fit_model", "read_model"],
     "evaluation.folds": ["make_folds"],
     "evaluation.measures": ["evaluate"],
+    "evaluation.scores": ["read_scores"],
     "evaluation.cases": ["make_cases"],
     "evaluation.ranks": ["rank_cases"],
     "evaluation.tables": ["measures_table"],

@@ -52,7 +52,10 @@ def find_descriptions(
     progress: Progress | None = None,
 ) -> dict[str, list[Description]]:
     """Mine once, and let each selector take `size` descriptions: by default, one for each attribute."""
-    result = mine(X, Y, permutations=0, n_jobs=n_jobs, random_state=seed, progress=progress, **asdict(mining))
+    roles = {"groups": groups, "adjust_only": adjust_only}
+    result = mine(
+        X, Y, **roles, permutations=0, n_jobs=n_jobs, random_state=seed, progress=progress, **asdict(mining)
+    )
     picks = select(
         selectors, lambda at: result.covers(X, at), len(result), Y.to_numpy(), size or X.shape[1], seed
     )

@@ -1,5 +1,6 @@
 """`lego run` and `lego results`."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -7,11 +8,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from lego_core.classifiers.registry import CUTOFFS, LEARNERS, METHODS
 from lego_core.cli.options import DATA_HELP, load_dataset, mines, reads_data
 from lego_core.cli.output import Force, OutputFile, write_csv
 from lego_core.cli.terminal import catching_ctrl_c, progress
 from lego_core.data.options import OPTIONS, ReadOptions
+from lego_core.entries import check_choice
 from lego_core.errors import LegoError
+from lego_core.selection import ATTRIBUTE_SETS, SELECTORS, attribute_set_phrase
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -21,8 +25,10 @@ if TYPE_CHECKING:
 _HEADLINE_MEASURES = ("micro_f1", "subset_accuracy", "ranking_loss")
 
 
-def _compare(text: str) -> Any:
-    return typer.Option(help=text, metavar="A,B,…", rich_help_panel="What to compare")
+def _compare(choices: Iterable[str]) -> Any:
+    return typer.Option(
+        help=f"Any of {', '.join(choices)}.", metavar="A,B,…", rich_help_panel="What to compare"
+    )
 
 
 def _setting(text: str) -> Any:
@@ -45,21 +51,13 @@ def run(
     out: Annotated[Path, typer.Option(help="The run's folder.", metavar="DIR")],
     data: Annotated[list[str] | None, typer.Argument(metavar="DATA...", help=DATA_HELP)] = None,
     preset: Annotated[str | None, _setting("quick (the default) or thesis. Options below change it.")] = None,
-    methods: Annotated[
-        list[str] | None, _compare("br, cc, lp, clr, qweighted, tsvm, tsccm, tspccm, mlknn, mlc45.")
-    ] = None,
-    learners: Annotated[
-        list[str] | None,
-        _compare(
-            "tree, svm-linear, svm-rbf, svm-rbf-libsvm, svm-linear-tuned, svm-rbf-tuned, logistic, forest."
-        ),
-    ] = None,
-    attributes: Annotated[list[str] | None, _compare("O (original), S (descriptions), L (both).")] = None,
-    selectors: Annotated[
-        list[str] | None, _compare("random, diverse, chi2-br, chi2-lp, chi2-mc, gain-br, gain-lp, gain-mc.")
-    ] = None,
+    methods: Annotated[list[str] | None, _compare(METHODS)] = None,
+    learners: Annotated[list[str] | None, _compare(LEARNERS)] = None,
+    attributes: Annotated[list[str] | None, _compare(map(attribute_set_phrase, ATTRIBUTE_SETS))] = None,
+    selectors: Annotated[list[str] | None, _compare(SELECTORS)] = None,
     size: Annotated[int | None, _setting("Descriptions to select; by default one per attribute.")] = None,
     threshold: Annotated[float | None, _setting("The two-stage methods' threshold.")] = None,
+    cutoff: Annotated[str | None, _setting(f"How scores become label sets: {', '.join(CUTOFFS)}.")] = None,
     split: Annotated[str | None, _setting("stratified, random, or given: the dataset's own.")] = None,
     folds: Annotated[int | None, _setting("The number of folds.")] = None,
     repeats: Annotated[int | None, _setting("How often to cross-validate, each time on new folds.")] = None,
@@ -76,24 +74,30 @@ def run(
     The same command again resumes the run, and so does --out alone.
     """
     from lego_core.experiments.estimate import plan
-    from lego_core.experiments.manifest import MANIFEST
-    from lego_core.experiments.spec import PRESETS
+    from lego_core.experiments.manifest import MANIFEST, check_vacant
+    from lego_core.experiments.spec import FORMER_PRESETS, PRESETS
     from lego_core.experiments.store import Run
-    from lego_core.selection import check_choice
 
-    if not data and not (out / MANIFEST).exists():
+    existing = Run(out) if (out / MANIFEST).exists() else None
+    if not existing and not estimate:
+        check_vacant(out)
+    if not data and not existing:
         raise LegoError(f"Name at least one dataset: there is no run to resume in {out}.")
     check_choice("preset", preset or "quick", PRESETS)
-    base = PRESETS[preset or "quick"] if data or preset else Run(out).spec
+    base = (FORMER_PRESETS if existing and existing.is_from_version_1 else PRESETS)[preset or "quick"]
+    if existing and not data and not preset:
+        base = existing.spec
+    elif learners and not methods:  # to name learners is to ask about the methods that take one
+        base = replace(base, methods=tuple(filter(base.takes_learner, base.methods)))
     spec = replace(
         base,
         mining=replace(base.mining, **mining),
         **_given(methods=_names(methods), learners=_names(learners), selectors=_names(selectors)),
-        **_given(attributes=_names(attributes, str.upper), size=size, threshold=threshold),
+        **_given(attributes=_names(attributes, str.upper), size=size, threshold=threshold, cutoff=cutoff),
         **_given(split=split, folds=folds, repeats=repeats, seed=seed),
     )
     datasets = [load_dataset(source, reading) for source in data or ()]
-    if estimate or not (out / MANIFEST).exists():
+    if estimate or not existing:
         planned = plan(spec, datasets or [Run(out).dataset(name) for name in Run(out).datasets], jobs)
         typer.echo(" ".join(filter(None, [planned.sentence, planned.warning])), err=True)
     if estimate:
@@ -131,7 +135,10 @@ def _report(experiment: "Run") -> None:
         first = ", ".join(str(part) for part in cells.iloc[0].drop(["fold", "reason"]) if part)
         typer.echo(f"{len(cells):,} of the fits failed, such as {first}: {reason}", err=True)
     if status.state != "finished":
-        advice = "" if status.state == "running" else f" To resume: lego run --out {experiment.folder}"
+        advice = f" To resume: lego run --out {experiment.folder}"
+        if experiment.spec.own_in({cell.configuration for cell in experiment.missing_cells()}):
+            advice = " To resume, run the script with your estimators again."
+        advice *= status.state == "stopped"
         typer.echo(
             f"The run is {status.state}, at {status.done:,} of {status.total:,} fits.{advice}", err=True
         )
@@ -175,7 +182,6 @@ def results(
     """Show the means over the folds, whether the descriptions helped, and how the methods rank."""
     from lego_core.evaluation.ranks import POST_HOC_TESTS
     from lego_core.experiments.store import Run
-    from lego_core.selection import check_choice
 
     check_choice("test", test, POST_HOC_TESTS)
     out = diagram and OutputFile(diagram, "results", force, [source])

@@ -1,13 +1,14 @@
 """The factors that an experiment varies, and the titles and order of their levels."""
 
 from collections.abc import Iterable, Mapping
+from functools import cache
 from typing import Any
 
 import pandas as pd
 
 from lego_core.classifiers.registry import LEARNERS, METHODS
 from lego_core.evaluation.measures import MEASURES, measure_named
-from lego_core.selection import ATTRIBUTE_SETS, SELECTORS
+from lego_core.selection import ATTRIBUTE_SETS, SELECTORS, attribute_set_title
 
 FACTORS = {
     "dataset": "Dataset",
@@ -19,24 +20,34 @@ FACTORS = {
 }
 # The factors that make up a configuration, and that can be compared.
 SETTINGS = ("attributes", "selector", "method", "learner")
-_TITLES: Mapping[str, Mapping[str, str]] = {
-    "measure": {name: measure.title for name, measure in MEASURES.items()},
-    "attributes": {name: f"{title} ({name})" for name, title in ATTRIBUTE_SETS.items()},
-    "selector": {"": "No selector"} | {name: selector.title for name, selector in SELECTORS.items()},
-    "method": {name: method.short for name, method in METHODS.items()},
-    "learner": {name: learner.title for name, learner in LEARNERS.items()} | {"": "No learner"},
-}
+
+
+@cache
+def _titles(factor: str) -> Mapping[str, str]:
+    """In the app's order. Not made on import, because the entries of classifiers load scikit-learn."""
+    match factor:
+        case "measure":
+            return {name: measure.title for name, measure in MEASURES.items()}
+        case "attributes":
+            return {name: attribute_set_title(name) for name in ATTRIBUTE_SETS}
+        case "selector":
+            return {"": "No selector"} | {name: selector.title for name, selector in SELECTORS.items()}
+        case "method":
+            return {name: method.short for name, method in METHODS.items()}
+        case "learner":
+            return {name: learner.title for name, learner in LEARNERS.items()} | {"": "No learner"}
+    return {}
 
 
 def title_of(factor: str, level: str) -> str:
     if factor == "measure":
         return measure_named(level).title
-    return _TITLES.get(factor, {}).get(level, level)
+    return _titles(factor).get(level, level)
 
 
 def in_order(factor: str, levels: Iterable[str]) -> list[str]:
     """The distinct levels in the app's order; datasets stay in the order given."""
-    position = {level: index for index, level in enumerate(_TITLES.get(factor, {}))}
+    position = {level: index for index, level in enumerate(_titles(factor))}
     return sorted(dict.fromkeys(levels), key=lambda level: position.get(level, len(position)))
 
 

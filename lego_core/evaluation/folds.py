@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from lego_core.entries import check_choice
 from lego_core.errors import LegoError
 from lego_core.evaluation.scored import label_matrix
 
@@ -57,8 +58,7 @@ def make_folds(
     [[0, 1], [2, 3]]
     """
     labels = label_matrix(Y)
-    if split not in SPLITS:
-        raise LegoError(f"There is no split {split!r}. Choose {', '.join(SPLITS)}.")
+    check_choice("split", split, SPLITS)
     group_of = None if groups is None else group_numbers(groups, len(labels))
     if split == "given":
         return [_given_split(test_rows, group_of)]

@@ -13,6 +13,7 @@ import pandas as pd
 from scipy import stats
 
 from lego_core.arrays.statistics import ALPHA
+from lego_core.entries import check_choice
 from lego_core.errors import LegoError
 from lego_core.evaluation.cases import Cases
 from lego_core.evaluation.factors import title_of
@@ -147,8 +148,7 @@ def rank_cases(cases: Cases, post_hoc: str = "nemenyi") -> Ranking:
     >>> ranking.cases, list(ranking.mean_ranks)[-1]
     (60, 'Descriptions (S)')
     """
-    if post_hoc not in POST_HOC_TESTS:
-        raise LegoError(f"There is no post-hoc test {post_hoc!r}. Choose from {', '.join(POST_HOC_TESTS)}.")
+    check_choice("post-hoc test", post_hoc, POST_HOC_TESTS)
     losses = cases.complete()
     count, levels = losses.shape
     if levels < 2:

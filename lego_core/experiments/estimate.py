@@ -1,7 +1,4 @@
-"""Roughly how long an experiment takes, from the sizes of its sub-problems.
-
-The rates are CPU seconds, fitted to runs on the benchmarks and on larger generated tables.
-"""
+"""Roughly how long an experiment takes, before it starts. `forecast` corrects that as it runs."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -9,20 +6,19 @@ from functools import lru_cache
 from itertools import groupby
 
 import joblib
-import numpy as np
 
-from lego_core.classifiers.kernels import KERNEL_BYTES, LARGEST_SYSTEM, kernel_fits
-from lego_core.classifiers.registry import METHODS
+from lego_core.classifiers import cost
+from lego_core.classifiers.cost import Shape
+from lego_core.classifiers.kernels import kernel_fits
+from lego_core.classifiers.registry import LEARNERS
 from lego_core.data.dataset import Dataset
-from lego_core.data.frames import kind_of
 from lego_core.errors import LegoError
 from lego_core.experiments.spec import Configuration, ExperimentSpec
+from lego_core.selection import SELECTORS
 from lego_core.text.phrases import counted
 
 WORTH_PROCESSES = 6.0  # seconds of work; less is done before more processes have started
 _START_SECONDS = 2.0
-_SAMPLE_ROWS = 2000
-_LINEAR_TWIN = {"svm-rbf": "svm-linear", "svm-rbf-libsvm": "svm-linear", "svm-rbf-tuned": "svm-linear-tuned"}
 
 
 @dataclass(frozen=True)
@@ -37,23 +33,6 @@ class Plan:
         fits = counted(self.fits, "fit")
         searches = f" and {counted(self.searches, 'search', 'searches')}" if self.searches else ""
         return f"{fits}{searches}: {duration(self.seconds)}, as a rough estimate."
-
-
-@dataclass(frozen=True)
-class Shape:
-    """Of one training set."""
-
-    rows: float
-    numeric: int  # columns with many values
-    flags: int  # two-valued columns, and one for each value of a nominal attribute
-    rare_flags: int  # those of the flags that nearly all rows agree on
-    labels: int
-    label_sets: int
-    pair_shares: np.ndarray  # for each pair of labels, the share of rows with exactly one of the two
-
-    @property
-    def width(self) -> int:
-        return self.numeric + self.flags
 
 
 def duration(seconds: float) -> str:
@@ -71,20 +50,7 @@ def duration(seconds: float) -> str:
 
 @lru_cache(maxsize=8)
 def _whole_shape(dataset: Dataset) -> Shape:
-    step = -(-len(dataset.Y) // _SAMPLE_ROWS)
-    Y = dataset.Y.iloc[::step].to_numpy(np.float32)
-    only_first = Y.T @ (1 - Y)
-    pair_shares = (only_first + only_first.T)[np.triu_indices(Y.shape[1], 1)].astype(float) / len(Y)
-    numeric, flag_counts = 0, []
-    for _, column in dataset.X.iloc[::step].items():
-        counts = np.sort(np.bincount(column.array.factorize()[0] + 1)[1:])
-        if len(counts) > 2 and kind_of(column) != "nominal":
-            numeric += 1
-        else:
-            flag_counts += list(counts if len(counts) > 2 else counts[:1] * (len(counts) - 1))
-    rare = sum(count < 0.05 * len(Y) for count in flag_counts)
-    label_sets = int(dataset.summary["label_sets"])
-    return Shape(len(dataset.Y), numeric, len(flag_counts), rare, Y.shape[1], label_sets, pair_shares)
+    return Shape.of(dataset.X, dataset.Y)
 
 
 def training_shape(spec: ExperimentSpec, dataset: Dataset) -> Shape:
@@ -96,65 +62,18 @@ def training_shape(spec: ExperimentSpec, dataset: Dataset) -> Shape:
     return replace(_whole_shape(dataset), rows=max(rows, 2))
 
 
-def _binary_seconds(learner: str, shape: Shape, shares: np.ndarray) -> float:
-    """For two-class problems on these shares of the rows."""
-    rows, width = np.maximum(shares * shape.rows, 2), shape.width
-    sorted_cells = rows * np.log2(rows) ** 2 * (shape.numeric + 0.15 * shape.flags - 0.12 * shape.rare_flags)
-    match learner:
-        case "tree":
-            seconds = 1e-3 + 4e-9 * sorted_cells
-        case "forest":
-            seconds = 0.08 + 2e-7 * sorted_cells / np.sqrt(max(width, 1))
-        case "logistic":
-            seconds = 3e-3 + 2e-8 * rows * (width + 20)
-        case "svm-linear":
-            unknowns = 0 if shape.rare_flags > 0.9 * width else np.minimum(rows, min(width, LARGEST_SYSTEM))
-            seconds = 5e-4 + 6e-9 * rows * (width + 20) * (1 + unknowns / 150)
-        case "svm-linear-tuned":
-            return 4 * _binary_seconds("svm-linear", shape, shares)
-        case "svm-rbf-tuned":
-            return 12 * _binary_seconds("svm-rbf", shape, shares)
-        case _:
-            seconds = 1e-3 + rows**2 * np.where(8 * rows**2 <= KERNEL_BYTES, 6e-9, 3e-10 * (width + 30))
-    return float(seconds.sum())
-
-
-def method_seconds(method: str, learner: str, shape: Shape) -> float:
-    """The work that a method adds. The pairwise ones also need that of "br"."""
-    if method == "mlknn":
-        return 0.01 + shape.rows**2 * (1.5e-8 + 1.5e-10 * shape.width)
-    one = _binary_seconds(learner or "tree", shape, np.ones(1))
-    if method == "mlc45":
-        return one * shape.labels / 2
-    if METHODS[method].pairwise:
-        return _binary_seconds(learner, shape, shape.pair_shares)
-    if method != "lp":
-        return one * shape.labels
-    if learner in _LINEAR_TWIN:  # one against one
-        return one * (2 + shape.label_sets**2 / (3 * shape.rows))
-    return one * (1 + shape.label_sets * (0.04 if learner in ("tree", "forest") else 0.6))
-
-
 def search_seconds(spec: ExperimentSpec, shape: Shape) -> float:
     mining, labels = spec.mining, min(shape.labels, 64)
     refined = 1 + mining.width * (mining.depth - 1)
     candidates = refined * 2 * (shape.numeric * (mining.bins - 1) + shape.flags - shape.rare_flags)
-    network = 2e-8 * labels * 2**labels if mining.optimal and 8 < labels <= 14 else 5e-8 * labels**2
-    network *= (1 + shape.label_sets / 500) * (2 if mining.quality == "shift" else 1)
-    selecting = 3e-9 * min(candidates, mining.keep) * sum(name != "random" for name in spec.selectors)
-    return 0.02 + candidates * network + shape.rows * (5e-9 * refined * shape.width + selecting)
-
-
-def _attribute_set_seconds(pairs: set[tuple[str, str]], shape: Shape) -> float:
-    shared_as = {"qweighted": "clr", "tsvm": "clr"}
-    parts = {(shared_as.get(m, m) if m in METHODS else "mlc45", learner) for m, learner in pairs}
-    parts |= {("br", learner) for method, learner in parts if METHODS[method].pairwise}
-    seconds = sum(method_seconds(method, learner, shape) for method, learner in parts)
-    for learner in {learner for _, learner in parts}:
-        seconds += 0.01 + shape.width * (1e-4 + 2e-8 * shape.rows)  # encoding
-        if learner in _LINEAR_TWIN and kernel_fits(int(shape.rows)):
-            seconds += shape.rows**2 * (1e-8 + 4e-11 * shape.width)
-    return seconds
+    if mining.measure.counts_edits:  # a network for each candidate
+        each = 2e-8 * labels * 2**labels if mining.optimal and 8 < labels <= 14 else 5e-8 * labels**2
+        each, preparing = each * (1 + shape.label_sets / 500) * (1 if mining.measure.edit_based else 2), 0.0
+    else:  # a model of the labels first, and then sums over the label pairs
+        each, preparing = 8e-6 + 2.5e-8 * labels**2, 6e-7
+    kept = min(candidates, mining.keep)
+    selecting = sum(SELECTORS[name].seconds(shape.rows, kept) for name in spec.selectors)
+    return 0.02 + candidates * each + (preparing + 5e-9 * refined) * shape.rows * shape.width + selecting
 
 
 def fit_seconds(spec: ExperimentSpec, dataset: Dataset, configurations: Sequence[Configuration]) -> float:
@@ -166,8 +85,11 @@ def fit_seconds(spec: ExperimentSpec, dataset: Dataset, configurations: Sequence
         "S": replace(shape, numeric=0, flags=size, rare_flags=0),
         "L": replace(shape, flags=shape.flags + size),
     }
-    pairs = {(each.method, each.learner) for each in configurations}
-    return _attribute_set_seconds(pairs, shapes[configurations[0].attributes])
+    own = dict(spec.own)  # whose cost is unknown, which anything but a key tells
+    pairs = [
+        (... if c.method in own else c.method, ... if c.learner in own else c.learner) for c in configurations
+    ]
+    return cost.fit_seconds(shapes[configurations[0].attributes], pairs, spec.cutoff)
 
 
 def work_seconds(spec: ExperimentSpec, dataset: Dataset) -> float:
@@ -190,7 +112,7 @@ def plan(spec: ExperimentSpec, datasets: Sequence[Dataset], jobs: int | None = N
         work = _START_SECONDS + work / (jobs or joblib.cpu_count())
     warning = ""
     largest = max(datasets, key=lambda dataset: len(dataset.Y))
-    uses_kernel = any(configuration.learner in _LINEAR_TWIN for configuration in spec.configurations)
+    uses_kernel = any(_linear_twin(each.learner) != each.learner for each in spec.configurations)
     if uses_kernel and is_too_large_for_kernels(spec, largest):
         warning = (
             f"{largest.name} has {len(largest.Y):,} rows, and the time of an RBF SVM grows faster "
@@ -201,4 +123,8 @@ def plan(spec: ExperimentSpec, datasets: Sequence[Dataset], jobs: int | None = N
 
 
 def with_linear_svms(spec: ExperimentSpec) -> ExperimentSpec:
-    return replace(spec, learners=tuple(_LINEAR_TWIN.get(name, name) for name in spec.learners))
+    return replace(spec, learners=tuple(map(_linear_twin, spec.learners)))
+
+
+def _linear_twin(learner: str) -> str:
+    return (learner in LEARNERS and LEARNERS[learner].linear_twin) or learner

@@ -43,7 +43,10 @@ class DatasetInfo:
 def _from_version_1(fields: Fields) -> Fields:
     """Its fingerprints were of another kind. `RunFolder` takes the new ones from the run's own data."""
     datasets = [info | {"fingerprint": "", "groups": 0} for info in fields["datasets"]]
-    return fields | {"datasets": datasets, "spec": fields["spec"] | {"repeats": 1, "own": []}}
+    return fields | {
+        "datasets": datasets,
+        "spec": fields["spec"] | {"repeats": 1, "cutoff": "own", "own": []},
+    }
 
 
 def _as_spec(value: Any) -> ExperimentSpec:

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, Self
 from annotated_types import Ge, Interval
 
 from lego_core.classifiers.registry import (
+    CUTOFFS,
+    DEFAULT_CUTOFF,
     DEFAULT_LEARNER,
     DEFAULT_THRESHOLD,
     LEARNERS,
@@ -65,6 +67,9 @@ class ExperimentSpec:
         The folds in one cross-validation, and how often it is done on new folds.
     seed : int
         For the folds, the random selector and the learners.
+    cutoff : {"own", "hamming_loss", "cardinality"}
+        How scores become label sets: by each method's own rule, with the blend aiming at Hamming loss, or
+        so that a row gets as many labels on average as a training row has.
 
     Attributes
     ----------
@@ -92,6 +97,7 @@ class ExperimentSpec:
     folds: Annotated[int, Interval(ge=2, le=MAX_FOLDS)] = 5
     seed: Annotated[int, Interval(ge=0, le=MAX_SEED)] = 0
     repeats: Annotated[int, Interval(ge=1, le=MAX_REPEATS)] = 1
+    cutoff: str = DEFAULT_CUTOFF
     own: tuple[tuple[str, str], ...] = ()
     estimators: dict[str, Any] = field(default_factory=dict, compare=False, repr=False)
 
@@ -110,6 +116,7 @@ class ExperimentSpec:
         needed = not self.learners and any(map(self.takes_learner, self.methods))
         self._put_in_order("learners", "learner", [*LEARNERS, *own], needed)
         check_choice("split", self.split, SPLITS)
+        check_choice("cut-off", self.cutoff, CUTOFFS)
         if self.split == "given" and self.repeats > 1:
             raise LegoError("A dataset's own split is always the same, so it cannot be repeated.")
         if self.fold_count > MAX_FOLDS_IN_ALL:
@@ -197,6 +204,7 @@ class ExperimentSpec:
             size=self.size,
             attributes=configuration.attributes,
             random_state=self.seed,
+            cutoff=self.cutoff,
         )
 
     def in_words(self) -> dict[str, str]:
@@ -227,7 +235,7 @@ def _in_words(value: Any) -> str:
 
 
 PRESETS = {
-    "quick": ExperimentSpec(),
+    "quick": ExperimentSpec(selectors=("diverse",), methods=("br", "blend")),
     # Spelled out, so that no change of a default moves the thesis's predictions.
     "thesis": ExperimentSpec(
         MiningSettings(quality="weed", width=10, depth=2, min_coverage=0.1, max_coverage=0.9, bins=8),
@@ -238,3 +246,5 @@ PRESETS = {
         folds=10,
     ),
 }
+# What the same name meant when runs were of version 1, so that repeating such a run's command resumes it.
+FORMER_PRESETS = PRESETS | {"quick": ExperimentSpec(MiningSettings(quality="weed"))}

@@ -43,6 +43,10 @@ def _stopwatch(threads: int) -> Callable[[], dict[str, float]]:
     return lambda: {"wall_seconds": time.perf_counter() - wall, "cpu_seconds": cpu_clock() - cpu}
 
 
+def _training_rows(part: Any, tested: np.ndarray) -> Any:
+    return None if part is None else part[~tested]
+
+
 # The tasks import the estimators themselves, so that a process that only hands out work starts sooner.
 
 
@@ -51,9 +55,21 @@ def mine_fold(dataset: Dataset, tested: np.ndarray, spec: ExperimentSpec, thread
     from lego_core.estimators import find_descriptions
 
     elapsed = _stopwatch(threads)
-    X, Y = dataset.X[~tested], dataset.Y[~tested]
+    X, Y, groups, adjust_only = (
+        _training_rows(part, tested) for part in (dataset.X, dataset.Y, dataset.groups, dataset.adjust_only)
+    )
     try:
-        found = find_descriptions(X, Y, spec.mining, spec.selectors, spec.size, spec.seed, threads)
+        found = find_descriptions(
+            X,
+            Y,
+            spec.mining,
+            spec.selectors,
+            spec.size,
+            spec.seed,
+            threads,
+            groups=groups,
+            adjust_only=adjust_only,
+        )
     except Exception as error:
         return Failure.of(error)
     selected = {name: [description.to_record() for description in found[name]] for name in found}
@@ -82,6 +98,9 @@ def fit_cells(
             dataset.Y[~tested],
             X[tested],
             threshold=spec.threshold,
+            cutoff=spec.cutoff,
+            n_descriptions=len(rules),
+            groups=_training_rows(dataset.groups, tested),
             n_jobs=threads,
             random_state=spec.seed,
         )

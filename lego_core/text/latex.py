@@ -77,14 +77,18 @@ def _points(text: str) -> float:
     return sum(4.4 if sign.islower() or sign.isdigit() else 2.9 if sign in " .()" else 7 for sign in text)
 
 
+def _first_width(table: pd.DataFrame) -> int:
+    return round(min(_FIRST_COLUMN, 1 + max(map(_points, map(str, [table.columns[0], *table.iloc[:, 0]])))))
+
+
 def _in_parts(table: pd.DataFrame, decimals: int) -> list[pd.DataFrame]:
     """As many columns at a time as fit the page, each time beside the first."""
-    parts, used = [[0]], _FIRST_COLUMN + _GAP
+    parts, used = [[0]], _first_width(table) + _GAP
     for place, (title, column) in list(enumerate(table.items()))[1:]:
         texts = [f"{value:.{decimals}f}" if isinstance(value, float) else str(value) for value in column]
         width = _GAP + max(map(_points, [*_lines(str(title)), *texts]), default=0)
         if used + width > _PAGE:
-            parts, used = [*parts, [0]], _FIRST_COLUMN + _GAP
+            parts, used = [*parts, [0]], _first_width(table) + _GAP
         parts[-1].append(place)
         used += width
     return [table.iloc[:, places] for places in parts]
@@ -102,7 +106,7 @@ def _tabular(table: pd.DataFrame, decimals: int, compact: bool) -> str:
     columns = None
     if compact:
         styled = styled.format(lambda value: rf"\raggedright {cell(value)}", subset=[0])
-        columns = f"p{{{_FIRST_COLUMN}pt}}" + "c" * (len(titles) - 1)
+        columns = f"p{{{_first_width(table)}pt}}" + "c" * (len(titles) - 1)
     return styled.to_latex(hrules=True, column_format=columns).rstrip()
 
 

@@ -32,7 +32,8 @@ def file_size(size: int) -> str:
 
 
 def mid_sentence(title: str) -> str:
-    return title[0].lower() + title[1:]
+    """An abbreviation, such as AUC or F1, keeps its capital."""
+    return title if title[1:2].isupper() or title[1:2].isdigit() else title[:1].lower() + title[1:]
 
 
 def signed(change: float) -> str:

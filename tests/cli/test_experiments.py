@@ -1,4 +1,5 @@
 import io
+import json
 
 import pandas as pd
 from typer.testing import CliRunner
@@ -35,7 +36,7 @@ def test_run_resume_refuse_and_results(tmp_path):
     assert "width 10, not 3" in str(lego("run", "--out", out, "--width", 3).exception)
 
     file.unlink()
-    (out / "dataset-1/fold-02/L_random_mlknn.npz").unlink()
+    (out / "dataset-1/fold-02/L_diverse_mlknn.npz").unlink()
     assert "stopped, at 17 of 18 fits" in lego("results", out).stderr
     assert lego("run", "--out", out).exit_code == 0
     printed = pd.read_csv(io.StringIO(lego("results", out, "--csv").stdout), keep_default_na=False)
@@ -44,7 +45,7 @@ def test_run_resume_refuse_and_results(tmp_path):
     counts = counts.query("attributes == 'O' and label == 'l0'").groupby("measure")["value"].sum()
     assert counts["true_positives"] + counts["false_negatives"] == dataset.Y["l0"].sum()
     mean = printed.query("attributes == 'L' and method == 'cc' and measure == 'micro_f1'")["value"].mean()
-    assert f"L random cc svm-rbf 2 {mean:.3f}" in " ".join(lego("results", out).stdout.split())
+    assert f"L diverse cc svm-rbf 2 {mean:.3f}" in " ".join(lego("results", out).stdout.split())
 
 
 def test_failed_fits_are_reported_and_fail_the_command(tmp_path):
@@ -63,7 +64,7 @@ def test_failed_fits_are_reported_and_fail_the_command(tmp_path):
         2,
     )
     assert result.exit_code == 1
-    assert "2 of the fits failed" in result.stderr and "no description" in result.stderr
+    assert "4 of the fits failed" in result.stderr and "no description" in result.stderr
 
 
 def test_mistakes_are_named_before_anything_is_written(tmp_path):
@@ -86,3 +87,20 @@ def test_scores_from_elsewhere_are_ranked(tmp_path):
     told = lego("results", file, "--lower-is-better", "regret", "--test", "wilcoxon-holm").stdout
     assert "A is significantly better than B and C" in told and "Holm" in told
     assert "no measure 'f1'" in str(lego("results", file, "--measure", "f1").exception)
+
+
+def test_the_command_of_a_version_1_run_resumes_it_though_the_defaults_have_changed(tmp_path):
+    command = ["run", "cafe", "--out", tmp_path, "--folds", 2, "--attributes", "O"]
+    assert lego(*command, "--quality", "weed", "--selectors", "random", "--methods", "br").exit_code == 0
+    record = json.loads((tmp_path / "run.json").read_text()) | {"version": 1}
+    for name in ("repeats", "cutoff", "own"):
+        del record["spec"][name]
+    (tmp_path / "run.json").write_text(json.dumps(record))
+    (tmp_path / "dataset-1/fold-02/O_br_svm-rbf.npz").unlink()
+    assert lego(*command).exit_code == 0 and Run(tmp_path).status().done == 2
+
+
+def test_naming_a_learner_leaves_the_blend_out(tmp_path):
+    command = ["run", "cafe", "--out", tmp_path, "--estimate"]
+    assert lego(*command).stderr.startswith("30 fits")
+    assert lego(*command, "--learners", "tree").stderr.startswith("15 fits")

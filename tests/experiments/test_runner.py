@@ -9,6 +9,7 @@ import pytest
 
 from lego_core import LegoError, estimators
 from lego_core.classifiers import SharedSplit
+from lego_core.evaluation.verdict import give_verdict
 from lego_core.experiments import control, runner
 from lego_core.experiments.runner import execute
 from lego_core.experiments.store import Run
@@ -137,3 +138,36 @@ def test_repeats_are_further_folds_and_groups_never_straddle_one(tmp_path):
     assert run.measures().groupby("repeat")["fold"].agg(set).tolist() == [{1, 2}, {3, 4}, {5, 6}]
     with pytest.raises(LegoError, match="groups"):
         Run.create(tmp_path, run.spec, [small_dataset()])
+
+
+def test_a_fold_is_mined_with_the_roles_of_its_training_rows_alone(tmp_path, monkeypatch):
+    roles = {
+        "groups": pd.Series(np.arange(120) // 4),
+        "adjust_only": pd.DataFrame({"wave": np.arange(120.0)}),
+    }
+    run, seen = Run.create(tmp_path, TINY, [replace(small_dataset(), **roles)]), []
+    monkeypatch.setattr(estimators, "mine", lambda *_, **given: seen.append(given) or 1 / 0)
+    execute(run, jobs=1)
+    for fold, given in zip((1, 2), seen, strict=True):
+        training = np.flatnonzero(~run.tested("planted", fold))
+        assert list(given["adjust_only"]["wave"]) == list(training)
+        assert list(given["groups"]) == list(training // 4)
+
+
+@pytest.mark.parametrize("cutoff", ["hamming_loss", "cardinality"])
+def test_the_blend_and_the_cut_off_are_those_of_the_estimator(tmp_path, cutoff):
+    spec = replace(TINY, attributes=["L"], methods=["br", "blend"], cutoff=cutoff)
+    run, dataset = Run.create(tmp_path, spec, [small_dataset()]), small_dataset()
+    execute(run, jobs=1)
+    tested = run.tested("planted", 1)
+    for cell in run.cells[:2]:
+        fitted = spec.classifier(cell.configuration).fit(dataset.X[~tested], dataset.Y[~tested])
+        assert fitted.cutoff == cutoff
+        assert run.predictions(cell)["scores"] == pytest.approx(fitted.decision_function(dataset.X[tested]))
+
+
+def test_a_search_that_finds_nothing_reaches_the_verdict(tmp_path):
+    mining = replace(SPEC.mining, min_coverage=1, max_coverage=1)
+    run = Run.create(tmp_path, replace(TINY, mining=mining, attributes=["O", "L"]), [small_dataset()])
+    execute(run, jobs=1)
+    assert give_verdict(run.measures()).sentence.startswith("The search found no description on planted")
