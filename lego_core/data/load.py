@@ -110,10 +110,15 @@ def read_files(files: list[File], options: ReadOptions, needs: Sequence[str] | N
     return table
 
 
+def name_of(table: Table) -> str:
+    """A name for what the table holds."""
+    if table.understood["format"] == "DataFrame":
+        return "DataFrame"
+    return sources.dataset_name(table.source) if table.test_part else File(table.source, b"").stem
+
+
 def understand(table: Table, options: ReadOptions) -> Reading:
-    name = sources.dataset_name(table.source) if table.test_part else File(table.source, b"").stem
-    is_frame = table.understood["format"] == "DataFrame"
-    return interpret(joins.gather_long_rows(table, options), options, "DataFrame" if is_frame else name)
+    return interpret(joins.gather_long_rows(table, options), options, name_of(table))
 
 
 def find_reference(source: Source) -> str | None:
