@@ -161,7 +161,7 @@ ON_OTHER_DATA = {"descriptions": [[["height", ">", 1, False]]], "quality": [1], 
         ({f"{SEARCH}/findings.json": {"rows": [1]}}, "damaged"),
         ({f"{SEARCH}/findings.json": None}, "damaged"),
         ({f"{SEARCH}/signs.json": {"observed": [[1], [1]]}}, "damaged"),
-        ({f"{SEARCH}/findings.json": ON_OTHER_DATA}, "no attribute"),
+        ({f"{SEARCH}/findings.json": ON_OTHER_DATA, f"{SEARCH}/signs.json": None}, "no attribute"),
     ],
 )
 def test_a_bad_file_is_refused_before_anything_is_written(lecturer, tmp_path, changes, message):
