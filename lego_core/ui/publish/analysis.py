@@ -13,7 +13,7 @@ from lego_core.text.phrases import file_size, joined
 from lego_core.ui.shared import address, view
 from lego_core.ui.shared.datasets import current_dataset, require_dataset
 from lego_core.ui.shared.display import file_stem
-from lego_core.ui.shared.runs import run_label
+from lego_core.ui.shared.runs import run_labels
 from lego_core.ui.shared.text import plain, shown_errors
 
 
@@ -24,7 +24,7 @@ def _choose_subject() -> Dataset | Run:
     if not runs:
         return dataset or require_dataset()
     labels = {"": f"{dataset.name}, with its runs"} if dataset else {}
-    labels |= {reference: f"{run_label(run)}, with its data" for reference, run in runs.items()}
+    labels |= {reference: f"{label}, with its data" for reference, label in run_labels(runs).items()}
     chosen = view.kept("data.export", st.selectbox, "Export", list(labels), 0, labels.__getitem__, width=560)
     return runs[chosen] if chosen else dataset or require_dataset()
 
@@ -34,7 +34,7 @@ def _choose_runs(dataset: Dataset) -> list[Run]:
     if not runs:
         return []
     private = {reference: sources.other_own_data(run, dataset) for reference, run in runs.items()}
-    labels = {reference: run_label(run) for reference, run in runs.items()}
+    labels = run_labels(runs)
     harmless = [reference for reference in runs if not private[reference]]
     chosen = view.kept(
         "data.export-runs",

@@ -19,14 +19,14 @@ from lego_core.ui.publish import links
 from lego_core.ui.shared import address, jobs, view
 from lego_core.ui.shared.datasets import current_dataset, require_dataset
 from lego_core.ui.shared.display import file_stem
-from lego_core.ui.shared.runs import run_label
+from lego_core.ui.shared.runs import run_labels
 from lego_core.ui.shared.text import plain
 
 
 def _choose_run(dataset: Dataset | None) -> Run | None:
     """Unless one was asked for: the run that this tab has open if it is on this dataset, or the newest."""
     runs, own = catalogue.list_runs(), sources.runs_on(dataset) if dataset else {}
-    labels = {reference: run_label(run) for reference, run in (own | runs).items()}
+    labels = run_labels(own | runs)
     if dataset:
         labels = {"": f"{dataset.name}, without an experiment"} | labels
     opened = address.recall("run") or ""

@@ -2,112 +2,125 @@
 
 from dataclasses import replace
 
-import pandas as pd
 import streamlit as st
 
 from lego_core.charts.critical_difference import critical_difference_diagram
-from lego_core.evaluation.cases import Cases, levels_of, make_cases
-from lego_core.evaluation.factors import FACTORS, SETTINGS
-from lego_core.evaluation.ranks import rank_cases
+from lego_core.evaluation.cases import Cases, make_cases, varied_settings
+from lego_core.evaluation.factors import FACTORS
+from lego_core.evaluation.ranks import POST_HOC_TESTS, Ranking, rank_cases
 from lego_core.evaluation.tables import rank_table, stratified, thesis_tables
-from lego_core.ui.results.result_tabs import choose_measures, show_numbers
-from lego_core.ui.results.result_view import View, number_columns, remembered
-from lego_core.ui.shared.display import show_chart, show_table
+from lego_core.ui.results.result_view import POST_HOC, Results, remembered, show_numbers
+from lego_core.ui.shared import view
+from lego_core.ui.shared.display import file_stem, show_chart
 from lego_core.ui.shared.text import plain
 
 _CASES = {False: "Every combination", True: "One for each dataset"}
 _SIGNS = (
     "Mean ranks; 1 is best. Between neighbours, > means that the left one is clearly ahead, < that the right "
-    "one is, and = that they cannot be told apart. CD is the critical difference, and p is Friedman's "
+    "one is, and = that they cannot be told apart. CD is Nemenyi's critical difference, and p is Friedman's "
     "(Wilcoxon's for two)."
 )
 _NOTHING_TO_RANK = "Ranks take at least two attribute sets, selectors, methods or learners with results."
 
 
-def show_diagram(view: View) -> None:
-    factors = [factor for factor in SETTINGS if len(levels_of(view.measures, factor)) > 1]
+def _choose_test() -> str:
+    return view.kept(
+        POST_HOC,
+        st.segmented_control,
+        "Test of pairs",
+        list(POST_HOC_TESTS),
+        default="nemenyi",
+        required=True,
+        format_func=POST_HOC_TESTS.__getitem__,
+        help="Nemenyi's test, which the thesis uses, judges a pair by its mean ranks, and so also by what "
+        "else is compared. Wilcoxon's test with Holm's correction looks at the pair's own scores.",
+    )
+
+
+def _name(results: Results, *parts: str) -> str:
+    """For a download, so that one diagram's files are not taken for another's."""
+    return "-".join(file_stem(part[:24]).lower() for part in (results.source.title, *parts) if part)
+
+
+def show_diagram(results: Results) -> None:
+    factors = results.computed(varied_settings)
     if not factors:
         st.info(_NOTHING_TO_RANK)
         return
     controls = st.container(horizontal=True)
-    factor = controls.selectbox(
-        "Compare", factors, format_func=FACTORS.__getitem__, key="compare", bind="query-params", width=200
-    )
-    cases = view.computed(make_cases, factor, choose_measures())
+    titled = FACTORS.__getitem__
+    factor = view.kept("results.compare", controls.selectbox, "Compare", factors, 0, titled, width=170)
+    names = results.choose_measures()
+    cases = results.computed(make_cases, factor, names)
     splits = [other for other in FACTORS if other != factor and len(cases.levels(other)) > 1]
-    split = controls.selectbox(
-        "Separately for each",
-        splits,
-        None,
-        FACTORS.__getitem__,
-        key="split",
-        bind="query-params",
-        placeholder="All together",
-        width=200,
-    )
-    if len(cases.levels("dataset")) > 1:
-        pooled = controls.segmented_control(
-            "Cases",
-            list(_CASES),
-            default=False,
-            required=True,
-            format_func=_CASES.__getitem__,
-            key="cases",
-            persist_state="page",
-            help="The thesis counts every combination of dataset, measure and settings as a case. Those "
-            "are not independent: only one case for each dataset can show that a difference is significant.",
+    with controls:
+        options = {"placeholder": "All together", "width": 190}
+        split = view.kept(
+            "results.split", st.selectbox, "Separately for each", splits, None, titled, **options
         )
-        cases = replace(cases, pooled=bool(pooled))
+        if "dataset" in splits and len(splits) > 1:
+            cases = replace(cases, pooled=_choose_pooling())
+        test = _choose_test() if len(cases.losses.columns) > 2 else "nemenyi"
 
-    st.caption("In each case the best gets rank 1. An orange bar joins those that cannot be told apart.")
+    st.caption("In each case the best gets rank 1. The dots on an orange bar cannot be told apart.")
+    about = names[0] if len(names) == 1 else f"{len(names)} measures"
+    name = _name(results, f"{factor} ranks", about, "by dataset" * cases.pooled, test * (test != "nemenyi"))
     strata = stratified(cases, split) if split else {"": cases}
     for number, (title, stratum) in enumerate(strata.items(), 1):
         if title:
             st.subheader(plain(title), anchor=False)
-        _show_ranking(stratum, f"critical-difference-{number}" if title else "critical-difference")
-    if not cases.complete().empty:
-        ranking = rank_cases(cases)
-        if split:
-            st.caption(_SIGNS)
-            _show_ranks(rank_table([("All", cases), *strata.items()], list(ranking.mean_ranks)), "ranks")
-        else:
-            pairs = remembered((view.key, repr(ranking)), ranking.pairs)
-            show_numbers(pairs, "rank-pairs", "Each pair's gap in mean rank, and its p-value")
+        key = (results.key, factor, names, cases.pooled, test, split, title)
+        _show_ranking(
+            stratum, test, key, f"{number}-{file_stem(title[:16])}-{name}" if title else name, not split
+        )
+    if split and not cases.complete().empty:
+        st.subheader("Side by side", anchor=False)
+        st.caption(_SIGNS)
+        table = rank_table([("All", cases), *strata.items()], list(rank_cases(cases).mean_ranks), test)
+        show_numbers(table, f"{name}-by-{split}", "Mean ranks", height="content")
 
 
-def _show_ranking(cases: Cases, name: str) -> None:
-    if cases.complete().empty:
-        st.info(cases.description())
-        return
-    ranking = rank_cases(cases)
-    st.markdown(plain(ranking.finding()))
-    show_chart(
-        critical_difference_diagram(ranking),
-        name,
-        alt=f"Critical-difference diagram. {ranking.finding()}",
-        width=960,
+def _choose_pooling() -> bool:
+    return view.kept(
+        "results.pooled",
+        st.segmented_control,
+        "Cases",
+        list(_CASES),
+        default=False,
+        required=True,
+        format_func=_CASES.__getitem__,
+        help="The thesis counts every combination of dataset, measure and settings as a case. Those "
+        "are not independent: only one case for each dataset can show that a difference is significant.",
     )
 
 
-def show_tables(view: View) -> None:
-    tables = view.computed(thesis_tables, choose_measures())
+def _show_ranking(cases: Cases, test: str, key: tuple, name: str, with_tables: bool) -> None:
+    if cases.complete().empty:
+        st.info(plain(cases.description()))
+        return
+    ranking: Ranking = remembered(key, lambda: rank_cases(cases, test))
+    st.markdown(plain(ranking.finding()))
+    alt = f"Critical-difference diagram. {ranking.finding()}"
+    show_chart(critical_difference_diagram(ranking), f"{name}-diagram", alt=alt, width=960)
+    if with_tables:
+        means, pairs = st.columns([2, 3])
+        with means:
+            show_numbers(ranking.table(), name, "The mean ranks, and the critical difference")
+        with pairs:
+            table = remembered((key, "pairs"), ranking.pairs)
+            show_numbers(table, f"{name}-pairs", "Each pair's gap in mean rank, and its p-value")
+
+
+def show_tables(results: Results) -> None:
+    with st.container(horizontal=True):
+        names, test = results.choose_measures(), _choose_test()
+    tables = results.computed(thesis_tables, names, test)
     if not tables:
         st.info(_NOTHING_TO_RANK)
         return
-    st.caption(
-        f"{_SIGNS} As in the thesis, the cases are not independent, so a sign is no proof of significance."
-    )
+    st.caption(f"{_SIGNS} Cases from one dataset are not independent, so their signs prove no significance.")
     for table in tables:
         st.subheader(table.title, anchor=False)
         st.caption(plain(f"Like the thesis's Table {table.thesis_number}. {table.cases_text}"))
-        _show_ranks(table.table, f"ranks-of-{table.title.lower()}")
-
-
-def _show_ranks(table: pd.DataFrame, name: str) -> None:
-    signs = {
-        column: st.column_config.TextColumn(" ", width=36, help=column, alignment="center")
-        for column in table.columns
-        if " vs " in column
-    }
-    columns = number_columns(table, "center") | signs
-    show_table(table, name, alt="Mean ranks", column_config=columns, height="content", placeholder="–")
+        name = _name(results, f"ranks of {table.title}", test * (test != "nemenyi"))
+        show_numbers(table.table, name, "Mean ranks", height="content")

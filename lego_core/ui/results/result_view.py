@@ -9,16 +9,18 @@ import pandas as pd
 import streamlit as st
 
 from lego_core.classifiers.registry import METHODS
-from lego_core.evaluation.cases import levels_of, narrowed
+from lego_core.evaluation.cases import levels_of, narrowed, quality_measures, usual_measures
 from lego_core.evaluation.factors import FACTORS, readable, title_of
-from lego_core.evaluation.measures import MEASURES, QUALITY_MEASURES
+from lego_core.evaluation.measures import measure_named
+from lego_core.evaluation.scores import Scores
+from lego_core.evaluation.tables import P_COLUMNS, sign_columns, to_latex
 from lego_core.evaluation.verdict import Verdict, give_verdict
 from lego_core.experiments.store import Run
 from lego_core.text.phrases import counted, mid_sentence
 from lego_core.ui.publish.links import write_report_on
-from lego_core.ui.shared import address
+from lego_core.ui.results import result_source
+from lego_core.ui.shared import runs, view
 from lego_core.ui.shared.display import show_table
-from lego_core.ui.shared.runs import require_run, show_progress
 from lego_core.ui.shared.text import empty_state, plain
 
 T = TypeVar("T")
@@ -30,6 +32,7 @@ _ICONS = {
     "ranked": ":gray[:material/leaderboard:]",
     "unknown": ":gray[:material/help:]",
 }
+POST_HOC = "results.test"
 
 
 @st.cache_resource(max_entries=128, show_spinner=False)
@@ -39,11 +42,25 @@ def remembered(key: tuple, _compute: Callable[[], T]) -> T:
 
 
 @dataclass(frozen=True, eq=False)
-class View:
-    run: Run
+class Results:
+    source: Run | Scores
     measures: pd.DataFrame  # narrowed down as the user asked
     measure: str  # the one that the verdict speaks of
     key: tuple  # changes whenever `measures` does
+
+    @property
+    def is_run(self) -> bool:
+        return isinstance(self.source, Run)
+
+    @property
+    def run(self) -> Run:
+        """For the tabs that only a run has."""
+        assert isinstance(self.source, Run)
+        return self.source
+
+    @property
+    def has_attribute_sets(self) -> bool:
+        return bool(self.computed(levels_of, "attributes"))
 
     def computed(self, function: Callable[..., T], *arguments: Hashable) -> T:
         """`function(measures, *arguments)`, worked out once."""
@@ -52,65 +69,55 @@ class View:
         )
 
     def verdict(self, attributes: str | None = None) -> Verdict:
-        return self.computed(give_verdict, self.measure, attributes)
+        test = "wilcoxon-holm" if view.get(POST_HOC) == "wilcoxon-holm" else "nemenyi"
+        return self.computed(give_verdict, self.measure, attributes, test)
 
     def choose(self, factor: str, measures: pd.DataFrame | None = None) -> str:
         """A level of the factor, asked for only if there is a choice, and kept from tab to tab."""
         levels = levels_of(self.measures if measures is None else measures, factor)
         if len(levels) < 2:
             return next(iter(levels), "")
-        return st.selectbox(
-            FACTORS[factor],
-            levels,
-            format_func=partial(title_of, factor),
-            key=f"results-{factor}",
-            persist_state="page",
-            width=240,
+        titled = partial(title_of, factor)
+        return view.kept(f"run.{factor}", st.selectbox, FACTORS[factor], levels, 0, titled, width=240)
+
+    def choose_measures(self) -> tuple[str, ...]:
+        """One choice for every tab that shows several measures."""
+        usual = self.computed(usual_measures) if self.is_run else (self.measure,)
+        chosen = view.kept(
+            "run.measures",
+            st.multiselect,
+            "Measures",
+            self.computed(quality_measures),
+            format_func=partial(title_of, "measure"),
+            placeholder="The thesis's five" if self.is_run else title_of("measure", self.measure),
         )
+        return tuple(chosen) or usual
 
 
-def choose_view() -> View:
+def choose_view() -> Results:
     """Draw the controls above the verdict. Ends the page if there is nothing to show yet."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        chooser, controls = (
-            st.container(),
-            st.container(horizontal=True, vertical_alignment="bottom", width="content"),
-        )
-    with chooser:
-        run = require_run()
-    show_progress(run)
-    status = run.status()
-    key = (str(run.folder), run.created.isoformat(), status.done, status.failed)
-    with st.spinner("Scoring the predictions"):
-        measures = remembered((key, "measures"), run.measures)
-    if status.failed:
-        with st.expander(
-            f"{status.failed:,} of {counted(status.total, 'fit')} failed", icon=":material/warning:"
-        ):
-            failures = readable(run.failures()).rename(columns=str.capitalize)
-            show_table(failures, "failed-fits", alt="Each failed fit and its reason")
-    if measures.empty:
-        empty_state(
-            "No classifier of this run has finished, so there are no results.",
-            "experiment",
-            "Go to Experiment",
-        )
+        reference, found = result_source.choose_source()
+        controls = st.container(horizontal=True, vertical_alignment="bottom", width="content")
+        result_source.offer_upload()
+    source = result_source.require(found)
+    if isinstance(source, Run):
+        key, measures = _measures_of(source)
+    else:
+        lower = result_source.show_reading(str(reference), source)
+        key = (reference, tuple(lower))
+        measures = remembered((key, "measures"), lambda: source.measures(lower))
 
+    names = remembered((key, "names"), lambda: quality_measures(measures))
     with controls:
-        measure = st.selectbox(
-            "Measure",
-            QUALITY_MEASURES,
-            format_func=partial(title_of, "measure"),
-            key="measure",
-            bind="query-params",
-            width=220,
-            help="\n\n".join(
-                f"**{MEASURES[name].title}**: {MEASURES[name].help}" for name in QUALITY_MEASURES
-            ),
-        )
-        wanted = _narrow_down(run, measures)
-        if st.button("Write a report", icon=":material/arrow_forward:", icon_position="right"):
-            write_report_on(str(address.recall("run")), measure)
+        # By title, which stays the same when the user turns a measure's direction round.
+        by_title = {title_of("measure", name): name for name in names}
+        meanings = (f"**{plain(title)}**: {measure_named(name).help}" for title, name in by_title.items())
+        options = {"width": 200, "help": "\n\n".join(meanings)}
+        measure = by_title[view.kept("results.measure", st.selectbox, "Measure", by_title, **options)]
+        wanted = _narrow_down(key, measures)
+        if isinstance(source, Run) and st.button("Write a report"):
+            write_report_on(str(reference), measure)
     if wanted:
         measures = remembered((key, wanted), lambda: narrowed(measures, **wanted))
         titles = (", ".join(title_of(factor, level) for level in levels) for factor, levels in wanted.items())
@@ -118,25 +125,46 @@ def choose_view() -> View:
             f"Narrowed down to {plain('; '.join(titles))}. "
             "The tests do not allow for a choice made after seeing the results."
         )
-        if measures.empty:
+        if measure not in measures["measure"].array:
             st.info("Nothing has finished for this choice.")
             st.stop()
-    return View(run, measures, measure, (key, wanted))
+    return Results(source, measures, measure, (key, wanted))
 
 
-def _narrow_down(run: Run, measures: pd.DataFrame) -> dict[str, Any]:
-    options = {factor: levels_of(measures, factor) for factor in ("dataset", "selector", "method", "learner")}
+def _measures_of(run: Run) -> tuple[tuple, pd.DataFrame]:
+    st.caption(plain(runs.summary(run)))
+    runs.show_replaced_data(run)
+    runs.show_progress(run)
+    status = run.status()
+    key = (str(run.folder), run.created.isoformat(), status.done, status.failed)
+    with st.spinner("Scoring the predictions"):
+        measures = remembered((key, "measures"), run.measures)
+    if status.failed:
+        label = f"{status.failed:,} of {counted(status.total, 'fit')} failed"
+        with view.kept("run.failures", st.expander, label, icon=":material/warning:"):
+            failures = readable(run.failures()).rename(columns=str.capitalize)
+            show_table(failures, "failed-fits", alt="Each failed fit and its reason")
+    if measures.empty:
+        message = "No classifier of this run has finished, so there are no results."
+        empty_state(message, "experiment", "Go to Experiment")
+    return key, measures
+
+
+def _narrow_down(key: tuple, measures: pd.DataFrame) -> dict[str, Any]:
+    factors = ("dataset", "selector", "method", "learner")
+    options = remembered((key, factors), lambda: {factor: levels_of(measures, factor) for factor in factors})
     options = {factor: levels for factor, levels in options.items() if len(levels) > 1}
     if not options:
         return {}
     with st.popover("Narrow down", icon=":material/filter_list:"):
         chosen = {
-            factor: st.multiselect(
+            factor: view.kept(
+                f"run.only-{factor}",
+                st.multiselect,
                 f"{FACTORS[factor]}s",
                 levels,
                 format_func=partial(title_of, factor),
                 placeholder="All",
-                key=f"only-{factor}-{run.folder.name}",
                 width=380,
             )
             for factor, levels in options.items()
@@ -144,12 +172,12 @@ def _narrow_down(run: Run, measures: pd.DataFrame) -> dict[str, Any]:
     return {factor: levels for factor, levels in chosen.items() if levels}
 
 
-def show_verdict(view: View) -> None:
-    verdict = view.verdict()
+def show_verdict(results: Results) -> None:
+    verdict = results.verdict()
     details = list(verdict.details)
-    if generated := [
-        name for name in levels_of(view.measures, "dataset") if view.run.datasets[name].generated
-    ]:
+    infos = results.run.manifest.datasets if results.is_run else []
+    shown = results.computed(levels_of, "dataset")
+    if generated := [info.name for info in infos if info.generated and info.name in shown]:
         details.append(f"Generated data, which says nothing about the real world: {', '.join(generated)}.")
     with st.container(border=True, key="verdict"):
         st.markdown(f"##### {_ICONS[verdict.outcome]} {plain(verdict.sentence)}", anchors=False)
@@ -157,17 +185,22 @@ def show_verdict(view: View) -> None:
             st.caption(plain(" ".join(details)))
 
 
-def show_abbreviations(view: View) -> None:
+def show_abbreviations(results: Results) -> None:
+    if not results.is_run:
+        return
+    spec = results.run.spec
+    entries = [METHODS[name] for name in spec.methods if name in METHODS]
     meanings = {"O": "original attributes", "S": "descriptions alone", "L": "both"}
-    meanings |= {METHODS[name].short: mid_sentence(METHODS[name].title) for name in view.run.spec.methods}
-    st.caption(" · ".join(f"**{short}** {meaning}" for short, meaning in meanings.items()))
+    meanings |= {entry.short: mid_sentence(entry.title) for entry in entries if entry.short != entry.title}
+    meanings |= dict(spec.own)
+    st.caption(" · ".join(f"**{plain(short)}** {plain(meaning)}" for short, meaning in meanings.items()))
 
 
-def number_columns(table: pd.DataFrame, alignment: Any = None) -> dict[str, Any]:
+def show_numbers(table: pd.DataFrame, name: str, alt: str, **options: Any) -> None:
     """Few digits on the page; the CSV keeps them all."""
-    column = partial(st.column_config.NumberColumn, alignment=alignment)
-    p_value = column(format="%.4f", help="0.0000 stands for less than 0.00005.")
-    return {
-        name: p_value if name in ("p", "p (Holm)") else column(format="%.3f")
-        for name in table.select_dtypes(float)
-    }
+    signs = sign_columns(table)
+    column = partial(st.column_config.NumberColumn, alignment="center" if signs else None)
+    columns = {
+        title: column(format="%.3g" if title in P_COLUMNS else "%.3f") for title in table.select_dtypes(float)
+    } | {title: st.column_config.TextColumn(" ", width=36, help=title, alignment="center") for title in signs}
+    show_table(table, name, alt=alt, column_config=columns, latex=to_latex, placeholder="–", **options)

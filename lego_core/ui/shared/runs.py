@@ -1,16 +1,21 @@
-"""The run that a tab is looking at, and its progress."""
+"""The run that a tab is looking at: its name among the others, and its progress."""
 
 import time
+from collections.abc import Mapping
 
 import streamlit as st
 
+from lego_core.data.catalogue import library
+from lego_core.evaluation.factors import title_of
 from lego_core.experiments import catalogue, control
-from lego_core.experiments.estimate import duration
+from lego_core.experiments.forecast import progress_in_words
 from lego_core.experiments.store import Run, Status
+from lego_core.text.phrases import counted, joined, listed, mid_sentence
 from lego_core.ui.shared import address
-from lego_core.ui.shared.text import empty_state, plain, shown_errors
+from lego_core.ui.shared.text import plain, shown_errors
 
-SCHEDULER_KEY = "dask_scheduler"
+# Not view state: that lives in the URL, and a link must never decide where the data is sent.
+SCHEDULER_KEY = "chosen_scheduler"
 _SECONDS_BETWEEN_REDRAWS = 15
 
 
@@ -18,52 +23,66 @@ def choose_run(reference: str | None) -> None:
     address.remember(run=reference)
 
 
-def run_label(run: Run) -> str:
-    return f"{run.title} · " + (
-        "example" if run.is_example else f"{run.created.astimezone():%d %b %Y, %H:%M:%S}"
-    )
+def run_labels(runs: Mapping[str, Run]) -> dict[str, str]:
+    """By reference: each run's name, what sets it apart from others of that name, and its date."""
+    differences = catalogue.what_differs(runs)
+    return {
+        reference: " · ".join(filter(None, [run.title, differences[reference], _date(run, "%H:%M:%S")]))
+        for reference, run in runs.items()
+    }
 
 
-def _current_reference(runs: dict[str, Run]) -> str | None:
-    reference = address.recall("run") or next(iter(runs), None)
-    return reference if reference in runs else None
+def _date(run: Run, clock: str = "%H:%M") -> str:
+    return "example" if run.is_example else f"{run.created.astimezone():%d %b %Y, {clock}}"
 
 
-def current_run() -> Run | None:
-    """The run in the address, else the newest. None if there is none, or the address names a lost one."""
-    runs = catalogue.list_runs()
-    reference = _current_reference(runs)
-    return runs[reference] if reference else None
+def summary(run: Run) -> str:
+    """What it compared and how, on one line."""
+    spec = run.spec
+    learners = list(dict.fromkeys(each.learner for each in spec.configurations if each.learner))
+    grouped = "grouped " * any(info.groups for info in run.manifest.datasets)
+    folds = f"{spec.repeats} × " * (spec.repeats > 1) + f"{spec.folds} {grouped}{spec.split} folds"
+    parts = [
+        _date(run),
+        ", ".join(run.dataset_names),
+        ", ".join(title_of("method", name) for name in spec.methods),
+        counted(len(learners), "learner")
+        if len(learners) > 2
+        else ", ".join(title_of("learner", name) for name in learners),
+        "own split" if spec.split == "given" else folds,
+        mid_sentence(spec.mining.measure.title) * spec.mines,
+        f"seed {spec.seed}",
+    ]
+    return " · ".join(filter(None, parts))
 
 
-def require_run() -> Run:
-    """Draw the chooser, and end the page if there is nothing to show."""
-    runs = catalogue.list_runs()
-    if not runs:
-        empty_state(
-            "There are no runs yet. A first one takes a few seconds.", "experiment", "Run an experiment"
+def show_replaced_data(run: Run) -> None:
+    """Say so if a name in the run now stands for other data."""
+    namesakes = {name: library.find(name) for name in run.dataset_names if not run.is_example}
+    replaced = [
+        name
+        for name, reference in namesakes.items()
+        if reference and library.fingerprint_of(reference) != run.datasets[name].fingerprint
+    ]
+    if replaced:
+        st.caption(
+            f":material/history: What the Data page now lists as {plain(joined(replaced))} is other data. "
+            "This run has its own copy of the rows that it began with."
         )
-    reference = _current_reference(runs)
-    labels = {name: run_label(run) for name, run in runs.items()}
-    st.session_state["chosen_run"] = reference
-    st.selectbox(
-        "Run",
-        list(runs),
-        index=None,
-        format_func=labels.__getitem__,
-        key="chosen_run",
-        on_change=lambda: choose_run(st.session_state["chosen_run"]),
-        width=560,
-    )
-    if reference is None:
-        message = "The run in this link is not on this computer. Choose another above, or start one."
-        empty_state(message, "experiment", "Run an experiment")
-    choose_run(reference)
-    return runs[reference]
 
 
 def start(run: Run) -> None:
     control.launch(run.folder, st.session_state.get(SCHEDULER_KEY, "").strip())
+
+
+def offer_to_resume(run: Run, label: str, **button: object) -> None:
+    """The app has no way to get a user's estimator, so for those it says where to go instead."""
+    if needed := run.spec.own_in({cell.configuration for cell in run.missing_cells()}):
+        st.caption(f"To go on, run your script again: only it has {plain(listed(needed))}.")
+    elif st.button(label, icon=":material/play_arrow:", **button):  # type: ignore[arg-type]
+        with shown_errors():
+            start(run)
+            st.rerun()
 
 
 def show_progress(run: Run) -> None:
@@ -71,19 +90,15 @@ def show_progress(run: Run) -> None:
     status = run.status()
     if status.state == "running":
         _live_progress(run, status, time.monotonic())
-        return
-    st.session_state.pop(f"pace:{run.folder}", None)
-    if status.state == "stopped":
+    elif status.state == "stopped":
         warning, offer = st.columns([6, 1], vertical_alignment="center")
         warning.warning(
             f"This run stopped at {status.done:,} of {status.total:,} fits. Nothing finished is lost. "
             + plain(control.why_stopped(run.folder)),
             icon=":material/pause_circle:",
         )
-        if offer.button("Resume", type="primary", icon=":material/play_arrow:", width="stretch"):
-            with shown_errors():
-                start(run)
-                st.rerun()
+        with offer:
+            offer_to_resume(run, "Resume", type="primary", width="stretch")
 
 
 @st.fragment(run_every=0.7)
@@ -94,9 +109,7 @@ def _live_progress(run: Run, drawn: Status, drawn_at: float) -> None:
     if status.state != "running" or (status != drawn and is_due):
         st.rerun()
     settled = status.done + status.failed
-    text = (
-        f"{settled:,} of {status.total:,} fits{_time_left(run, status)}. You can close this page: it goes on."
-    )
+    text = f"{progress_in_words(run.folder, settled, status.total)}. You can close this page: it goes on."
     with st.container(horizontal=True, vertical_alignment="center"):
         st.progress(min(settled / status.total, 1.0), text)
         # As a callback, so that the click counts even if the page is redrawn first.
@@ -108,14 +121,3 @@ def _live_progress(run: Run, drawn: Status, drawn_at: float) -> None:
             args=(run.folder,),
             disabled=is_stopping,
         )
-
-
-def _time_left(run: Run, status: Status) -> str:
-    """From the pace that this tab has seen. Fits differ in cost, so it waits for a fold's worth of them."""
-    if not status.done:
-        return ""
-    since, first = st.session_state.setdefault(f"pace:{run.folder}", (time.monotonic(), status.done))
-    seen = status.done - first
-    if seen < status.total / run.spec.fold_count:
-        return ""
-    return f", {duration((time.monotonic() - since) / seen * (status.total - status.done))} to go"
