@@ -24,11 +24,13 @@ def install(extras: str) -> None:
     done = ENVIRONMENT / f"installed{extras}"
     if PYTHON.exists() and done.exists() and done.read_bytes() == wanted.digest():
         return
-    print("Installing into .venv. This takes a minute or two, once.", flush=True)
+    print("Installing into .venv. This takes a few minutes, once.", flush=True)
     venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     if subprocess.call([*pip, "--editable", f".{extras}"], cwd=ROOT):
         sys.exit("The installation failed; pip gives the reason above. Run this command again to retry.")
+    print("Compiling the miner for this computer.", flush=True)
+    subprocess.call([str(PYTHON), "-m", "lego_core.ui.shared.warm_up"], cwd=ROOT)  # or the app does it later
     done.write_bytes(wanted.digest())
 
 

@@ -1,13 +1,21 @@
-"""The choices that there are when writing a description by hand."""
+"""The choices that there are when writing a description by hand, and what the user types."""
+
+import math
+import re
+from dataclasses import replace
+from datetime import datetime
 
 import numpy as np
 import pandas as pd
 
 from lego_core.data.frames import as_numbers, kind_of, nominal_codes
+from lego_core.errors import LegoError
 from lego_core.mining.description import Condition
 from lego_core.mining.thresholds import separate
 
 _STOPS = 100
+# As a keyboard has them. Rules hold no ≥, so that finds their >.
+_TYPED_OPERATORS = {"<=": "≤", "=<": "≤", ">=": ">", "≥": ">", "!=": "≠", "<>": "≠", "==": "="}
 
 
 def operators_for(column: pd.Series) -> list[str]:
@@ -36,3 +44,23 @@ def new_condition(column: pd.Series, operator: str | None = None) -> Condition:
     value = values[len(values) // 2] if values else None
     is_date = kind_of(column) == "date" and operator in ("≤", ">")
     return Condition(str(column.name), operator, value, is_date)
+
+
+def with_typed_threshold(condition: Condition, text: str) -> Condition:
+    """The condition with a threshold as `Condition.printed_value` writes them."""
+    text = text.strip().replace("−", "-")
+    try:
+        if condition.is_date:
+            value = pd.Timestamp(datetime.fromisoformat(text)).timestamp()
+        elif not math.isfinite(value := float(text)):
+            raise ValueError
+    except ValueError:
+        wanted = "a date such as 2025-07-31" if condition.is_date else "a number such as 1250.5, with no comma"
+        raise LegoError(f"The threshold must be {wanted}.") from None
+    return replace(condition, value=value)
+
+
+def search_words(query: str) -> list[str]:
+    """The words and operators of a filter, spelled as descriptions spell them."""
+    query = re.sub("|".join(_TYPED_OPERATORS), lambda typed: _TYPED_OPERATORS[typed[0]], query)
+    return re.findall(r"[≤>≠=]|[^\s≤>≠=]+", query)

@@ -202,12 +202,12 @@ class MiningResult:
         findings = self.findings[:_CLOSELY_READ]
         return overview_of_pairs(self.study, *self._z_and_verdicts(findings), findings + 1)
 
-    def to_frame(self, indices: Indices | None = None) -> pd.DataFrame:
-        """A row for each description, or for these: what changed, the verdict, and the figures."""
+    def to_frame(self, indices: Indices | None = None, changes: bool = True) -> pd.DataFrame:
+        """A row for each description, or for these: the verdict, the figures and, slower, what changed."""
         chosen = np.arange(len(self)) if indices is None else np.array(indices, int)
         texts = {
             "description": [str(self.descriptions[i]) for i in chosen],
-            "what_changed": self.changes(chosen),
+            **({"what_changed": self.changes(chosen)} if changes else {}),
             "verdict": [self.verdicts[i].value for i in chosen],
         }
         figures = {

@@ -1,108 +1,110 @@
-"""Which description is open, the way to its neighbours, and its figures at a glance."""
+"""Which description is open, the way to its neighbours, and what was found in it."""
 
 import json
 
-import numpy as np
 import streamlit as st
 
 from lego_core.data.dataset import Dataset
 from lego_core.errors import LegoError
 from lego_core.mining.description import Description
-from lego_core.mining.evidence import change_sentence
-from lego_core.mining.noise import ALPHA
-from lego_core.mining.notes import Note, load_notes, update_note
-from lego_core.mining.result import MiningResult, Subgroup
-from lego_core.mining.settings import QUALITIES
-from lego_core.ui.shared import address
+from lego_core.mining.noise import Verdict
+from lego_core.mining.subgroup import Subgroup
+from lego_core.ui.inspect.note import show_star_and_note
+from lego_core.ui.inspect.rule_editor import show_editor
+from lego_core.ui.shared import address, searches, verdicts, view
+from lego_core.ui.shared.searches import Search
 from lego_core.ui.shared.text import plain
 
 
-def current_rank(result: MiningResult) -> int:
+def _addressed_rank(search: Search) -> int:
     rank = address.recall("rank") or ""
-    return min(max(int(rank), 1), len(result)) if rank.isdecimal() and len(rank) < 10 else 1
+    return min(max(int(rank), 1), len(search.result)) if rank.isdecimal() and len(rank) < 10 else 1
 
 
-def own_rule(result: MiningResult) -> Description | None:
-    """The rule that the user wrote or edited, unless it is just what the search found."""
+def _addressed_description(search: Search) -> Description:
+    """The rule that the user wrote or edited, or else the one at the rank."""
     rule = address.recall("rule")
     if rule is None:
-        return None
+        return search.result.descriptions[_addressed_rank(search) - 1]
     try:
         description = Description.from_record(json.loads(rule))
-        description.covers(result.X.head(1)), str(description)
+        description.covers(search.result.X.head(1)), str(description)
     except (ValueError, TypeError, OverflowError, RecursionError):
         address.remember(rule=None)
         raise LegoError(
-            "The description in this link does not fit this dataset. Refresh to see the best one."
+            "The description in this link does not fit this dataset. Reload to see the best one."
         ) from None
-    return None if description == result.descriptions[current_rank(result) - 1] else description
+    return description
 
 
-def listed_ranks(search: str, result: MiningResult) -> np.ndarray:
-    """The ranks in the Mine page's table, as it was last filtered."""
-    listed_search, ranks = st.session_state.get("listed", (None, ()))
-    return ranks if listed_search == search and len(ranks) else result.findings + 1
+def show_header(dataset: Dataset, search: Search) -> Subgroup:
+    """The page ends here if the description leaves nothing to compare."""
+    description = _addressed_description(search)
+    rank = search.rank_of(description)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="toolbar"):
+        _show_steps(search, rank)
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            show_star_and_note(dataset, description)
+        editing = view.kept(searches.EDITING, st.toggle, "Edit the rule")
+        if st.button("Try in an experiment", icon=":material/arrow_forward:", icon_position="right"):
+            # Imported on the click, so that this page does not wait for the classifiers.
+            from lego_core.ui.experiment import experiment_form
+
+            experiment_form.open_with(search.result.settings)
+    st.header(plain(description), anchor=False)
+    with st.container(border=editing, gap="xsmall"):
+        if editing:
+            show_editor(dataset.X, description)
+
+    covered = description.covers(dataset.X)
+    if not covered.any():
+        st.info("No row meets all of these conditions. Loosen or drop one.", icon=":material/filter_alt_off:")
+        st.stop()
+    if covered.all():
+        st.info(f"This covers all {len(covered):,} rows. Add a condition, to compare some with the rest.")
+        st.stop()
+    subgroup = search.subgroup(description)
+    _show_finding(dataset, search, subgroup, found=rank is not None)
+    return subgroup
 
 
-def show_navigation(search: str, result: MiningResult, edited: bool) -> None:
-    rank, ranks = current_rank(result), listed_ranks(search, result)
+def _show_steps(search: Search, rank: int | None) -> None:
+    """Previous and Next follow the Mine page's table, as it is filtered and sorted."""
 
-    def step(label: str, targets: np.ndarray, icon: str) -> None:
-        to = {"rank": int(targets[0]) if len(targets) else None, "rule": None}
+    def step(label: str, targets: list[int], icon: str) -> None:
+        to = {"rank": targets[0] if targets else None, "rule": None}
         st.button(
-            label, icon=f":material/{icon}:", disabled=not len(targets), on_click=address.remember, kwargs=to
+            label, icon=f":material/{icon}:", disabled=not targets, on_click=address.remember, kwargs=to
         )
 
-    if edited:
-        step(f"Back to rank {rank}", np.array([rank]), "undo")
+    if not len(search.result):
         return
-    step("Previous", ranks[ranks < rank][::-1], "chevron_left")
-    st.markdown(f"Rank {rank:,} of {len(result):,}", width="content")
-    step("Next", ranks[ranks > rank], "chevron_right")
+    if rank is None:
+        step(f"Back to rank {_addressed_rank(search):,}", [_addressed_rank(search)], "undo")
+        return
+    ranks = search.listed().index.tolist()
+    if rank not in ranks:
+        ranks = sorted([rank, *ranks])
+    place = ranks.index(rank)
+    step("Previous", ranks[:place][-1:], "chevron_left")
+    st.markdown(f"Rank {rank:,} of {len(search.result):,}", width="content")
+    step("Next", ranks[place + 1 :], "chevron_right")
 
 
-def show_star_and_note(dataset: Dataset, description: Description) -> None:
-    note = load_notes(dataset).get(description, Note())
-    st.button(
-        "Starred" if note.starred else "Star",
-        icon=":material/star:",
-        type="primary" if note.starred else "secondary",
-        on_click=lambda: update_note(dataset, description, starred=not note.starred),
-    )
-    # The stored text is in the key, so that the box follows what another tab wrote.
-    key = f"note-{hash((dataset.fingerprint, description, note.text))}"
-    st.text_input(
-        "Note",
-        note.text,
-        key=key,
-        placeholder="Add a note",
-        label_visibility="collapsed",
-        icon=":material/edit_note:",
-        on_change=lambda: update_note(dataset, description, text=st.session_state[key]),
-    )
-
-
-def show_summary(dataset: Dataset, result: MiningResult, subgroup: Subgroup, edited: bool) -> None:
-    if edited:
-        p_value, meaning = (
-            "none",
-            "Your own rule was not part of the search, so its noise test does not apply.",
-        )
-    elif subgroup.p_value is None:
-        p_value, meaning = "not tested yet", "The noise test on the Mine page gives it."
-    else:
-        verdict = "stands out" if subgroup.p_value <= ALPHA else "within noise"
-        p_value, meaning = (
-            f"{subgroup.p_value:.2f}, {verdict}",
-            "How often a search on shuffled labels does as well.",
-        )
-    with st.container(horizontal=True):
-        st.metric("Rows", f"{subgroup.rows:,} ({subgroup.coverage:.0%})")
-        st.metric("Label pairs changed", f"{subgroup.edits} of {subgroup.learner.pairs:,}")
-        st.metric(
-            "Quality",
-            f"{subgroup.quality:.3f}",
-            help=f"{QUALITIES[result.settings.quality]}. The Quality tab shows how it comes about.",
-        )
-        st.metric("p-value", p_value, help=meaning)
-    st.markdown(plain(change_sentence(dataset.Y, subgroup)))
+def _show_finding(dataset: Dataset, search: Search, subgroup: Subgroup, found: bool) -> None:
+    facts = [f"{verdicts.size(subgroup)} of {plain(dataset.name)}" + ", generated data" * dataset.generated]
+    with st.container(horizontal=True, vertical_alignment="center", key="verdict"):
+        if not found:
+            meaning = "The search did not find this rule, so its noise test does not apply."
+            st.badge(
+                "Your own rule, not tested against noise", icon=":material/edit:", color="gray", help=meaning
+            )
+        elif subgroup.verdict != Verdict.UNTESTED:
+            facts.insert(0, f"p = {subgroup.p_value:.2f} (crude {subgroup.p_value_crude:.2f})")
+            verdicts.show_badge(subgroup)
+        elif not searches.will_test(dataset, search):
+            verdicts.show_badge(subgroup)
+        st.caption(" · ".join(facts), width="content")
+        if found and subgroup.verdict == Verdict.UNTESTED:
+            searches.follow_noise_test(dataset, search, "Testing against noise…")
+    st.container(key="sentence").markdown(plain(subgroup.sentence))

@@ -9,10 +9,12 @@ from lego_core.charts.subgroups import condition_figure
 from lego_core.data.dataset import Dataset
 from lego_core.data.writers import to_arff
 from lego_core.mining.notes import load_notes
-from lego_core.mining.result import MiningResult, Subgroup
+from lego_core.mining.result import MiningResult
+from lego_core.mining.subgroup import Subgroup
 from lego_core.networks.files import to_bif, to_graphml
 from lego_core.networks.probabilities import has_full_tables
 from lego_core.text import exports
+from lego_core.ui.shared import view
 from lego_core.ui.shared.display import file_stem, show_chart, show_table
 
 _SHOWN_CELLS = 50_000
@@ -85,9 +87,18 @@ def show_exports(dataset: Dataset, result: MiningResult, subgroup: Subgroup) -> 
         choices = {
             "This description": [subgroup.description],
             "The ten best findings": [result.descriptions[i] for i in result.findings[:10]],
-        } | ({"The starred ones": starred} if starred else {})
+            "The starred ones": starred,
+        }
+        choices = {title: descriptions for title, descriptions in choices.items() if descriptions}
         descriptions = choices[
-            st.radio("Descriptions", list(choices), horizontal=True, label_visibility="collapsed")
+            view.kept(
+                "inspect.export",
+                st.radio,
+                "Descriptions",
+                list(choices),
+                horizontal=True,
+                label_visibility="collapsed",
+            )
         ]
         st.caption(
             "They were found with these rows' labels, so do not test a classifier on them. The Experiment "

@@ -8,10 +8,12 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from lego_core.errors import LegoError
 from lego_core.mining.description import Condition, Description
-from lego_core.mining.editing import new_condition, operators_for, values_for
+from lego_core.mining.editing import new_condition, operators_for, values_for, with_typed_threshold
 from lego_core.ui.shared import address
 from lego_core.ui.shared.searches import as_rule
+from lego_core.ui.shared.text import plain
 
 
 def show_editor(X: pd.DataFrame, description: Description) -> None:
@@ -36,7 +38,8 @@ def show_editor(X: pd.DataFrame, description: Description) -> None:
 
 
 def _mirror(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, Any]:
-    st.session_state[key] = value
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
     return {
         "key": key,
         "label_visibility": "collapsed",
@@ -55,7 +58,7 @@ def _show_condition(X: pd.DataFrame, condition: Condition, key: str, put: Callab
             else replace(condition, operator=operator)
         )
 
-    attribute, operator, value, buttons = st.columns([6, 2, 5, 2.6], vertical_alignment="center")
+    attribute, operator, value, buttons = st.columns([5, 2, 6, 2.8], vertical_alignment="center")
     attribute.selectbox(
         "Attribute",
         X.columns,
@@ -66,19 +69,30 @@ def _show_condition(X: pd.DataFrame, condition: Condition, key: str, put: Callab
         "Operator", list(operators), **_mirror(f"{key}-operator", condition.operator, set_operator)
     )
     if condition.value is not None:
-        values = values_for(column)
-        options = sorted(
-            {condition.value, *(v for v in values if isinstance(v, str) == isinstance(condition.value, str))}
-        )
-        widget: Any = (
-            value.selectbox if isinstance(condition.value, str) or len(options) < 2 else value.select_slider
-        )
+        with value.container(horizontal=True, vertical_alignment="center"):
+            _show_value(column, condition, key, put)
+    with buttons.container(horizontal=True, horizontal_alignment="right"):
+        st.button("Negate", key=f"{key}-negate", on_click=put, args=[condition.negated()], size="small")
+        st.button("Drop", key=f"{key}-drop", on_click=put, size="small")
+
+
+def _show_value(column: pd.Series, condition: Condition, key: str, put: Callable[..., None]) -> None:
+    is_category = isinstance(condition.value, str)
+    options = sorted({condition.value, *(v for v in values_for(column) if isinstance(v, str) == is_category)})
+
+    def typed(text: str) -> None:
+        try:
+            put(with_typed_threshold(condition, text))
+        except LegoError as error:
+            st.toast(plain(error), icon=":material/error:")
+
+    if not is_category:
+        st.text_input("Threshold", width=112, **_mirror(f"{key}-typed", condition.printed_value, typed))
+    if is_category or len(options) > 1:
+        widget: Any = st.selectbox if is_category else st.select_slider
         widget(
             "Value",
             options,
             format_func=lambda option: replace(condition, value=option).printed_value,
             **_mirror(f"{key}-value", condition.value, lambda new: put(replace(condition, value=new))),
         )
-    with buttons.container(horizontal=True, horizontal_alignment="right"):
-        st.button("Negate", key=f"{key}-negate", on_click=put, args=[condition.negated()])
-        st.button("Drop", key=f"{key}-drop", on_click=put)

@@ -1,144 +1,164 @@
-"""The networks themselves: side by side, overlaid, resampled, and against another subgroup's."""
+"""The networks themselves: beside the global one, resampled, and beside another subgroup's."""
 
-import numpy as np
+from functools import lru_cache
+
 import pandas as pd
 import streamlit as st
 
-from lego_core.charts.networks import READING, network_figure, overlay_figure, stability_figure
-from lego_core.mining.result import MiningResult, Subgroup
+from lego_core.charts.networks import pair_figure, stability_figure
+from lego_core.data.dataset import Dataset
+from lego_core.mining.notes import load_notes
 from lego_core.mining.stability import RESAMPLES, link_stability
+from lego_core.mining.subgroup import Subgroup
 from lego_core.networks.comparison import Comparison
 from lego_core.text.names import without_stem
-from lego_core.ui.inspect import numbers
-from lego_core.ui.shared.display import show_table
-from lego_core.ui.shared.networks import show_network
+from lego_core.ui.inspect import links
+from lego_core.ui.shared import searches, view
+from lego_core.ui.shared.listing import Column, show_listing
+from lego_core.ui.shared.networks import panel_size, show_change, show_network, views_of
+from lego_core.ui.shared.searches import Search
 from lego_core.ui.shared.text import plain
 
+_ABOVE = 345  # pixels of the window that the page takes above the drawings
+_COMPARABLE = 200  # descriptions on offer, from the top of the table
+_YES = {True: "yes", False: "no"}
+_STABILITY = {
+    "link": Column("Link", share=46),
+    "share": Column("Share of resamples", ".0%"),
+    "own": Column("In this subgroup", words=_YES),
+    "global": Column("In all rows", words=_YES),
+}
+_EDITS = {
+    "label": Column("Label", share=25),
+    "other label": Column("Other label", share=25),
+    "change": Column("In the drawings"),
+    "through": Column("Shared child", share=25),
+}
 _V_STRUCTURE = (
     "A v-structure is two unlinked labels that share a child: they depend on each other once the child is "
     "known."
 )
-_EASY_TO_READ = 8  # labels
-_COMPARABLE = 200  # descriptions on offer, from the top of the table
 
 
-def show_networks(Y: pd.DataFrame, result: MiningResult, subgroup: Subgroup) -> None:
-    whole = result.global_network
-    comparison = Comparison(whole, subgroup.network)
-
-    def pick(one: str, other: str) -> None:
-        st.session_state["picked"] = one, other
-
-    def pick_from_afar(one: str, other: str) -> None:
-        pick(one, other)
-        st.toast(
-            "Its numbers are below, beside **What changed**.", icon=":material/arrow_downward:", duration=3
+def show_networks(search: Search, subgroup: Subgroup) -> None:
+    labels, views, edits = (
+        subgroup.learner.labels,
+        views_of(subgroup),
+        search.result.settings.measure.edit_based,
+    )
+    with st.container(gap=None):
+        with st.container(horizontal=True, vertical_alignment="center", key="drawing-controls"):
+            shown = view.kept(
+                "data.drawing",
+                st.segmented_control,
+                "View",
+                views,
+                default=next(iter(views)),
+                format_func=views.get,
+                required=True,
+                label_visibility="collapsed",
+                size="small",
+            )
+            focus = view.kept(
+                "data.focus",
+                st.selectbox,
+                "Focus",
+                labels,
+                None,
+                without_stem(labels).get,
+                placeholder="One label and its neighbours",
+                label_visibility="collapsed",
+                disabled=shown == "matrix",
+                width=250,
+            )
+        picked = links.picked(subgroup)
+        show_change(
+            subgroup,
+            "networks",
+            view=shown,
+            edits=edits,
+            focus=focus,
+            picked=picked,
+            on_click=links.pick,
+            above=_ABOVE,
         )
-
-    focus = None
-    if len(whole.labels) > _EASY_TO_READ:
-        focus = st.selectbox(
-            "Focus",
-            whole.labels,
-            None,
-            without_stem(whole.labels).__getitem__,
-            placeholder="Show only the links of one label",
-            label_visibility="collapsed",
-            width=340,
+    if edits:
+        st.caption(
+            f"The two drawings differ on {subgroup.edits} of {subgroup.learner.pairs:,} label pairs. The "
+            f"measure counts those edits, whether or not a link is tested to change. {_V_STRUCTURE}"
         )
-    left, right = st.columns(2, border=True)
-    with left:
-        st.markdown("**All rows**")
-        show_network(
-            network_figure(whole, focus=focus), "global-network", "The network on all rows", pick_from_afar
-        )
-    with right:
-        st.markdown("**This subgroup**")
-        show_network(
-            network_figure(subgroup.network, focus=focus),
-            "subgroup-network",
-            "The subgroup's network",
-            pick_from_afar,
-        )
-    st.caption(READING)
-    left, right = st.columns(2, border=True)
-    with left:
-        st.markdown("**What changed**")
-        show_network(overlay_figure(comparison, focus=focus), "overlay", "Kept, gained and lost links", pick)
-        st.caption(f"{_V_STRUCTURE} Click the legend to show or hide a kind of change.")
-    with right:
-        numbers.show_picked(Y, comparison, subgroup)
+    links.show_links(subgroup)
 
 
-@st.cache_data(max_entries=64, show_spinner="Resampling…")
-def _stability(_subgroup: Subgroup, key: str) -> dict[tuple[str, str], float]:
-    return link_stability(_subgroup)
+def show_edits(comparison: Comparison, name: str) -> None:
+    names, table = without_stem(comparison.before.labels), comparison.to_frame()
+    if table.empty:
+        st.caption("Neither network has a link.")
+        return
+    st.caption("Differences between two drawings are not tested: a rare label's links come and go by chance.")
+    table = table.replace({"label": names, "other label": names})
+    show_listing(table, f"rank.{name}", _EDITS, alt="Every pair that either network links")
 
 
-def show_stability(result: MiningResult, subgroup: Subgroup, key: str) -> None:
+_stability = lru_cache(maxsize=16)(link_stability)
+
+
+def show_stability(subgroup: Subgroup) -> None:
     st.markdown(
         f"The subgroup's network was learned again on {RESAMPLES} bootstrap samples of its rows. A link that "
-        "appears in few of them, or a lost link that appears in many, rests on a few rows."
+        "appears in few of them, or a missing link that appears in many, rests on a few rows."
     )
-    shares, whole, own = _stability(subgroup, key), result.global_network, subgroup.network
+    with st.spinner("Resampling…"):
+        shares = _stability(subgroup)
+    whole, own = subgroup.learner.global_network, subgroup.network
     pairs = sorted({*shares, *whole.skeleton, *own.skeleton}, key=lambda pair: (-shares.get(pair, 0), pair))
     names = without_stem(whole.labels)
-    table = pd.DataFrame(
-        [
-            (
-                " – ".join(map(names.__getitem__, pair)),
-                shares.get(pair, 0.0),
-                pair in own.skeleton,
-                pair in whole.skeleton,
-            )
-            for pair in pairs
-        ],
-        columns=["Link", "Share of resamples", "In this subgroup", "In all rows"],
-    )
-    left, right = st.columns(2)
-    with left:
-        show_network(stability_figure(own, shares), "stability", "How often each link appears")
-    with right:
-        share = st.column_config.ProgressColumn(format="percent", min_value=0, max_value=1)
-        show_table(
-            table,
-            "link-stability",
-            alt="How often each link appears",
-            column_config={"Share of resamples": share},
+    rows = [
+        (
+            " – ".join(map(names.__getitem__, pair)),
+            shares.get(pair, 0.0),
+            pair in own.skeleton,
+            pair in whole.skeleton,
         )
-
-
-def show_comparison(result: MiningResult, subgroup: Subgroup, ranks: np.ndarray) -> None:
-    others = [
-        int(rank) for rank in ranks[:_COMPARABLE] if result.descriptions[rank - 1] != subgroup.description
+        for pair in pairs
     ]
-    rank = st.selectbox(
+    left, right = st.columns(2, gap="medium")
+    with left:
+        figure = stability_figure(own, shares, size=panel_size(0.5, _ABOVE))
+        show_network(figure, "stability", "How often each link appears")
+    with right:
+        table = pd.DataFrame(rows, columns=list(_STABILITY))
+        show_listing(table, "rank.link-stability", _STABILITY, alt="How often each link appears")
+
+
+def show_comparison(dataset: Dataset, search: Search, subgroup: Subgroup) -> None:
+    starred = [description for description, note in load_notes(dataset).items() if note.starred]
+    ranks = search.listed().index[:_COMPARABLE] if len(search.result) else []
+    offered = [("★", rule) for rule in starred] + [
+        (f"{rank}.", search.result.descriptions[rank - 1]) for rank in ranks
+    ]
+    others: dict[str, tuple] = {}
+    for mark, rule in offered:
+        if set(rule.conditions) != set(subgroup.description.conditions):
+            others.setdefault(searches.as_rule(rule), (mark, rule))
+    chosen = view.kept(
+        "search.compare",
+        st.selectbox,
         "Compare with",
         others,
-        format_func=lambda rank: f"{rank}. {result.descriptions[rank - 1]}",
-        help=f"The first {_COMPARABLE} rows of the table on the Mine page. Filter there to reach others.",
+        format_func=lambda key: "{} {}".format(*others[key]),
+        help=f"Your starred rules, and the first {_COMPARABLE} rows of the Mine page's table.",
     )
-    if rank is None:
-        st.info("The table on the Mine page holds no other description.")
+    if chosen is None:
+        st.info("There is no other description yet. Star one, or mine.")
         return
-    other = result[rank - 1]
-    comparison = Comparison(subgroup.network, other.network)
-    with st.container(horizontal=True):
-        st.metric("Rows in both", f"{(subgroup.mask & other.mask).sum():,}")
-        st.metric("Only in this one", f"{(subgroup.mask & ~other.mask).sum():,}")
-        st.metric("Only in the other", f"{(~subgroup.mask & other.mask).sum():,}")
-        st.metric("Label pairs that differ", f"{comparison.edits} of {subgroup.learner.pairs:,}")
-    for place, shown, name in zip(
-        st.columns(2, border=True), (subgroup, other), ("this", "other"), strict=True
-    ):
-        with place:
-            st.markdown(f"**{plain(shown.description)}**")
-            show_network(
-                network_figure(shown.network), f"{name}-network", f"The network of {name} description"
-            )
-    left, right = st.columns(2, border=True)
-    with left:
-        st.markdown("**From this one to the other**")
-        show_network(overlay_figure(comparison), "difference", "Links kept, gained and lost")
-    with right:
-        numbers.show_changes(comparison, "differences")
+    other = search.subgroup(others[chosen][1])
+    both = int((subgroup.mask & other.mask).sum())
+    st.markdown(
+        f"**Rows in both: {both:,}.** Only in this one: {subgroup.rows - both:,}. Only in the other: "
+        f"{other.rows - both:,}.  \n**In the other:** {plain(other.sentence)}"
+    )
+    titles = [str(subgroup.description), str(other.description)]
+    figure = pair_figure(subgroup.network, other.network, titles, size=panel_size(above=_ABOVE))
+    show_network(figure, "comparison", "The networks of the two descriptions")
+    show_edits(Comparison(subgroup.network, other.network), "differences")

@@ -67,10 +67,6 @@ def show_table(
     hold every row, in the order and under the titles shown, unless `download` gives another table.
     If rows are `selectable`, the place in `table` of the selected one is returned; at first, 0.
     """
-    if "on_select" in options:
-        selection = st.dataframe(table.iloc[:most_rows], key=name, alt=alt, hide_index=True, **options)
-        show_downloads(lambda: table, name)
-        return selection
     order, chosen = f"sort.{name}", f"row.{name}"
     table, arrows = in_order(table.reset_index(drop=True), order)
     shown = table.iloc[:most_rows]

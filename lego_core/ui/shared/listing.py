@@ -18,13 +18,18 @@ _ROWS = 12
 @dataclass(frozen=True)
 class Column:
     title: str
-    number: str | None = None  # a format, such as ".2f"; without one, the column holds text
+    number: str | Callable[[float], str] | None = None  # a format, such as ".2f"; none for text
     help: str = ""
     share: int = 0  # of the width, in percent; with 0, it takes what its text needs
-    colours: Mapping[str, str] | None = None  # by value, to draw the values as badges
+    words: Mapping[Any, str] | None = None  # to show for the values
+    colours: Mapping[str, str] | None = None  # by text, to draw it as a badge
 
     def text(self, value: Any) -> str:
-        return "" if pd.isna(value) else format(value, self.number or "")
+        if self.words:
+            return self.words[value]
+        if pd.isna(value):
+            return ""
+        return self.number(value) if callable(self.number) else format(value, self.number or "")
 
 
 def show_listing(
@@ -63,7 +68,8 @@ def show_listing(
         "range": f"{page * _ROWS + 1:,}–{page * _ROWS + len(rows):,} of {len(table):,}",
         "columns": [
             {
-                **vars(column),
+                **{name: getattr(column, name) for name in ("title", "help", "share", "colours")},
+                "number": column.number is not None,
                 "key": key if key in table else None,
                 "arrow": arrows.get(key, ""),
                 "cells": [column.text(value) for value in rows[key]],

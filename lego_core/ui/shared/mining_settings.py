@@ -1,66 +1,133 @@
 """The widgets for a search's settings, for the Mine and Experiment pages."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
+from functools import partial
+from itertools import combinations
 from typing import Any
 
 import streamlit as st
 
-from lego_core.mining.settings import LIMITS, QUALITIES, MiningSettings
+from lego_core.data.dataset import Dataset
+from lego_core.mining.qualities import QUALITIES
+from lego_core.mining.settings import LIMITS, MiningSettings
+from lego_core.networks.learning import MAX_LABELS, spanned_labels
+from lego_core.text.names import without_stem
 from lego_core.ui.shared import view
 
-_MEASURE_HELP = {
-    "weed": "Edit distance, favouring large subgroups (the thesis's measure).",
-    "edit": "The share of label pairs on which the networks differ.",
-    "shift": "How much better two networks fit than one. The least noisy.",
+Kept = Callable[..., Any]
+
+_ADJUSTMENTS = {
+    "all": ("All attributes", "A link must differ even between rows that are otherwise alike."),
+    "chosen": ("Chosen ones", "A link must differ even between rows that are alike in these."),
+    "none": ("None", "A shared cause of two labels, such as age, can then pass for a changed link."),
 }
 
 
 def settings_form(
-    key: str, defaults: MiningSettings | None = None, labels: Sequence[str] | None = None
+    key: str, defaults: MiningSettings | None = None, dataset: Dataset | None = None
 ) -> MiningSettings:
-    """`key` starts the names of its view state. With `labels`, the user can pick among those too."""
+    """`key` starts the names of its view state. With a `dataset`, its labels and attributes can be picked."""
     defaults = defaults or MiningSettings()
 
     def kept(name: str, *arguments: Any, **keywords: Any) -> Any:
         return view.kept(f"{key}-{name}", *arguments, **keywords)
 
     def number(place: Any, name: str, title: str, line: str) -> int:
-        value = kept(name, place.number_input, title, *LIMITS[name], getattr(defaults, name))
-        place.caption(line)
-        return value
+        return kept(name, place.number_input, title, *LIMITS[name], getattr(defaults, name), help=line)
 
-    measure, share, wide, deep = st.columns([3, 3, 2, 2], gap="medium")
-    quality = kept(
-        "quality",
-        measure.selectbox,
-        "Quality measure",
-        list(QUALITIES),
-        list(QUALITIES).index(defaults.quality),
-        QUALITIES.__getitem__,
-    )
-    measure.caption(_MEASURE_HELP[quality])
-    bounds = (round(100 * defaults.min_coverage), round(100 * defaults.max_coverage))
-    fewest, most = kept("coverage", share.slider, "Coverage", 0, 100, bounds, format="%d%%")
-    share.caption("The share of the rows that a subgroup may hold.")
-    width = number(wide, "width", "Beam width", "How many of the best get a further condition.")
-    depth = number(deep, "depth", "Depth", "The most conditions in a description.")
+    measuring, adjusting, pairing = st.columns([4, 5, 4] if dataset else [4, 5, 0.01], gap="medium")
+    titles = {name: entry.title for name, entry in QUALITIES.items()}
+    place = list(titles).index(defaults.quality)
+    measure = QUALITIES[kept("quality", measuring.selectbox, "Quality measure", titles, place, titles.get)]
+    measuring.caption(measure.help)
+    with adjusting:
+        adjust = _adjustment(kept, defaults, dataset)
 
     with kept("more", st.expander, "More settings", type="compact"):
-        exact, varied, binned, best = st.columns([3, 3, 2, 2], gap="medium")
-        optimal = kept("optimal", exact.toggle, "Optimal subgroup networks", defaults.optimal)
-        exact.caption("The best network, not just a good one: always up to 8 labels, and slow from 9 to 14.")
-        diverse = kept("diverse", varied.toggle, "Diverse beam", defaults.diverse)
-        varied.caption("Refine descriptions that cover different rows, not only the very best.")
+        columns = partial(st.columns, [4, 2.5, 2.5, 4], gap="medium", vertical_alignment="bottom")
+        share, wide, deep, varied = columns()
+        bounds = (round(100 * defaults.min_coverage), round(100 * defaults.max_coverage))
+        meaning = "The share of the rows that a subgroup may hold."
+        fewest, most = kept("coverage", share.slider, "Coverage", 0, 100, bounds, format="%d%%", help=meaning)
+        width = number(wide, "width", "Beam width", "How many of the best get a further condition.")
+        depth = number(deep, "depth", "Depth", "The most conditions in a description.")
+        meaning = "Refine descriptions that cover different rows, not only the very best."
+        diverse = kept("diverse", varied.toggle, "Diverse beam", defaults.diverse, help=meaning)
+        spanning, binned, best, exact = columns()
+        with spanning:
+            labels = _labels(kept, defaults, dataset) if dataset else defaults.labels
         bins = number(binned, "bins", "Bins", "A number is cut into this many equally full parts.")
         keep = number(best, "keep", "Descriptions kept", "The best of all levels.")
-        spanned = defaults.labels
-        if labels is not None:
-            everything = "All labels" if len(labels) <= 64 else "The 64 most frequent labels"
-            picked = kept(
-                "labels", st.multiselect, "Labels in the networks", labels, spanned, placeholder=everything
-            )
-            st.caption("From 2 to 64. Classifiers always use all labels.")
-            spanned = tuple(label for label in labels if label in picked) or None
-    return MiningSettings(
-        quality, width, depth, fewest / 100, most / 100, bins, keep, optimal, diverse, spanned
+        meaning = "The best network, not just a good one: always up to 8 labels, and slow from 9 to 14."
+        optimal = kept("optimal", exact.toggle, "Optimal subgroup networks", defaults.optimal, help=meaning)
+
+    pairs = defaults.pairs
+    if dataset:
+        with pairing:
+            pairs = _pairs(kept, defaults, spanned_labels(dataset.Y, labels), measure.counts_edits)
+    # Bounds that the slider only rounded stay as they were, so that an untouched form gives its defaults.
+    coverage = (
+        (defaults.min_coverage, defaults.max_coverage)
+        if (fewest, most) == bounds
+        else (fewest / 100, most / 100)
     )
+    return MiningSettings(
+        measure.key, width, depth, *coverage, bins, keep, optimal, diverse, labels, adjust, pairs
+    )
+
+
+def _adjustment(kept: Kept, defaults: MiningSettings, dataset: Dataset | None) -> Any:
+    named = () if isinstance(defaults.adjust, str) else defaults.adjust
+    choice = kept(
+        "adjust",
+        st.segmented_control,
+        "Adjust for",
+        [name for name in _ADJUSTMENTS if name != "chosen" or dataset or named],
+        default="chosen" if named else defaults.adjust,
+        format_func=lambda name: _ADJUSTMENTS[name][0],
+        required=True,
+    )
+    if choice == "chosen":
+        attributes = dataset.X.columns if dataset else named
+        named = kept(
+            "attributes", st.multiselect, "Attributes", attributes, named, label_visibility="collapsed"
+        )
+    st.caption(_ADJUSTMENTS[choice if named or choice != "chosen" else "none"][1])
+    return tuple(named) if choice == "chosen" else choice
+
+
+def _labels(kept: Kept, defaults: MiningSettings, dataset: Dataset) -> tuple[str, ...] | None:
+    labels = list(dataset.Y.columns)
+    picked = kept(
+        "labels",
+        st.multiselect,
+        "Labels",
+        labels,
+        defaults.labels,
+        without_stem(labels).get,
+        placeholder="All labels" if len(labels) <= MAX_LABELS else f"The {MAX_LABELS} most frequent labels",
+        help=f"From 2 to {MAX_LABELS}. Classifiers always use all labels.",
+    )
+    # One alone is a choice half made.
+    return tuple(label for label in labels if label in picked) if len(picked) > 1 else None
+
+
+def _pairs(kept: Kept, defaults: MiningSettings, labels: Any, whole_networks: bool) -> Any:
+    names = without_stem(labels)
+    offered = list(combinations(sorted(labels), 2))
+    picked = kept(
+        "pairs",
+        st.multiselect,
+        "Links",
+        offered,
+        [pair for pair in defaults.pairs or () if pair in offered],
+        lambda pair: " – ".join(names[label] for label in pair),
+        placeholder="All label pairs",
+        disabled=whole_networks,
+    )
+    st.caption(
+        "This measure compares whole networks."
+        if whole_networks
+        else "Pick some, to ask where just those change."
+    )
+    return None if whole_networks else tuple(picked)

@@ -1,19 +1,17 @@
 """What happens around every page."""
 
 import threading
-import warnings
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 from streamlit import net_util
 
-from lego_core.storage import workspace
 from lego_core.ui.shared import address, jobs
 from lego_core.ui.shared.text import shown_errors
+from lego_core.ui.shared.warm_up import warm_up
 
 
 def keep_to_this_machine() -> None:
@@ -30,19 +28,10 @@ def serve(script: Path, options: list[str]) -> None:
     main(["run", str(script), *options], prog_name="lego app")
 
 
-def _warm_up() -> None:
-    """Have the slow imports and the kernels ready by the time that someone clicks."""
-    import_module("lego_core.mining.search").compile_kernels()
-    warnings.filterwarnings("ignore", category=FutureWarning, module="pgmpy")  # about its own imports
-    for module in ("lego_core.ui.mine.findings", "scipy.optimize", "lego_core.estimators", "pgmpy.inference"):
-        import_module(module)
-    workspace.clear_partial_files(workspace.home(), recursive=True)
-
-
 @asynccontextmanager
 async def lifespan(_app: Any) -> AsyncIterator[None]:
     keep_to_this_machine()
-    threading.Thread(target=_warm_up, daemon=True).start()
+    threading.Thread(target=warm_up, daemon=True).start()
     yield
     jobs.stop_all()
 
