@@ -1,10 +1,11 @@
 import streamlit as st
 
 from lego_core.ui.inspect import header, quality, rows, structure, what_if
-from lego_core.ui.shared import address, searches, view
+from lego_core.ui.shared import address, searches, verdicts, view
 from lego_core.ui.shared.datasets import require_dataset
 from lego_core.ui.shared.text import empty_state
 
+verdicts.use_styles()
 dataset = require_dataset()
 search = searches.current_search(dataset)
 if search is None and address.recall("rule"):

@@ -1,9 +1,10 @@
 import streamlit as st
 
 from lego_core.ui.mine import confirmation, controls, findings, notes, overlaps, pairs
-from lego_core.ui.shared import searches, view
+from lego_core.ui.shared import searches, verdicts, view
 from lego_core.ui.shared.datasets import require_dataset
 
+verdicts.use_styles()
 heading = st.container(horizontal=True, vertical_alignment="center")
 with heading:
     st.title("Mine", anchor=False, width="content")
@@ -22,6 +23,7 @@ with form:
 
 if search is None:
     pairs.show_first_choice(dataset)
+    notes.show_notes_without_search(dataset)
     st.stop()
 if not len(search.result):
     st.warning("No condition selects a share of the rows within this coverage. Widen it, and mine again.")

@@ -55,7 +55,9 @@ def with_typed_threshold(condition: Condition, text: str) -> Condition:
         elif not math.isfinite(value := float(text)):
             raise ValueError
     except ValueError:
-        wanted = "a date such as 2025-07-31" if condition.is_date else "a number such as 1250.5, with no comma"
+        wanted = (
+            "a date such as 2025-07-31" if condition.is_date else "a number such as 1250.5, with no comma"
+        )
         raise LegoError(f"The threshold must be {wanted}.") from None
     return replace(condition, value=value)
 

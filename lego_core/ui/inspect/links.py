@@ -6,7 +6,6 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from lego_core.charts.estimates import Estimate
 from lego_core.charts.links import forest_figure
 from lego_core.mining.sentences import two_digits
 from lego_core.mining.subgroup import Subgroup
@@ -32,15 +31,19 @@ _PROBABILITIES = {
 
 
 _COLUMNS = {
-    "link": Column("Link", share=28),
-    "reading": Column("What the test says", share=28),
+    "link": Column("Link", share=22),
+    "reading": Column("What the test says", share=22),
     "odds_ratio_inside": Column(
         "Odds ratio here", two_digits, "Above 1 they go together; below, they avoid each other."
     ),
     "odds_ratio_outside": Column("Odds ratio elsewhere", two_digits),
     "ratio": Column("Here ÷ elsewhere", two_digits),
     "interval": Column("95% interval"),
-    "p_value": Column("p", ".3f", "Corrected for the number of pairs, but not for the search."),
+    "p_value": Column(
+        "p",
+        lambda p: p_text(p).removeprefix("p ").removeprefix("= "),
+        "Corrected for the number of pairs, but not for the search.",
+    ),
     "both_inside": Column("Both here", ",d", "Rows with both labels."),
     "both_outside": Column("Both elsewhere", ",d"),
 }
@@ -89,6 +92,14 @@ def _interval(link: Any) -> str:
     return "" if pd.isna(link.ratio) else f"{two_digits(link.ratio_low)} to {two_digits(link.ratio_high)}"
 
 
+def _odds_ratio(link: Any, side: str) -> str:
+    """In words where a count is too small to give one."""
+    figures = [getattr(link, f"odds_ratio_{side}{end}") for end in ("", "_low", "_high")]
+    return (
+        getattr(link, side) if pd.isna(figures[0]) else "**{}** ({} to {})".format(*map(two_digits, figures))
+    )
+
+
 def _show_picked(subgroup: Subgroup, names: dict[str, str]) -> None:
     """At first, the link that changed most."""
     links, chosen = subgroup.links, picked(subgroup)
@@ -130,18 +141,12 @@ def _show_link(subgroup: Subgroup, one: str, other: str, names: dict[str, str]) 
         "only_b": f"Only {plain(names[other])}",
         "neither": "Neither",
     }
-    lines = ["| Rows | Here | Elsewhere |", "|---|--:|--:|"]
+    lines = [["Rows", "Here", "Elsewhere"], ["---", "--:", "--:"]]
     for cell, title in cells.items():
         counts = {side: getattr(link, f"{cell}_{side}") for side in sides}
-        lines.append(
-            "|".join(
-                ["", title, *(f"{n:,} :gray[({n / sides[side]:.0%})]" for side, n in counts.items()), ""]
-            )
-        )
-    lines.append(
-        "|".join(["", "**Together** (95% interval)", *(str(Estimate.of(link, side)) for side in sides), ""])
-    )
-    st.markdown("\n".join(lines))
+        lines.append([title, *(f"{n:,} :gray[({n / sides[side]:.0%})]" for side, n in counts.items())])
+    lines.append(["Odds ratio (95% interval)", *(_odds_ratio(link, side) for side in sides)])
+    st.markdown("\n".join(f"| {' | '.join(line)} |" for line in lines))
     fixed = "the other labels and the attributes" if subgroup.is_adjusted else "the other labels"
     st.caption(f"The odds ratios hold {fixed} fixed, so they are not those of these counts alone.")
 

@@ -1,5 +1,6 @@
 """The networks themselves: beside the global one, resampled, and beside another subgroup's."""
 
+import math
 from functools import lru_cache
 
 import pandas as pd
@@ -18,8 +19,9 @@ from lego_core.ui.shared.listing import Column, show_listing
 from lego_core.ui.shared.networks import panel_size, show_change, show_network, views_of
 from lego_core.ui.shared.searches import Search
 from lego_core.ui.shared.text import plain
+from lego_core.ui.shared.window import window_size
 
-_ABOVE = 345  # pixels of the window that the page takes above the drawings
+_WIDE, _CONTROLS = 1200, 48  # pixels: a window with room beside the tabs, and a row of controls
 _COMPARABLE = 200  # descriptions on offer, from the top of the table
 _YES = {True: "yes", False: "no"}
 _STABILITY = {
@@ -40,14 +42,25 @@ _V_STRUCTURE = (
 )
 
 
+def _above(subgroup: Subgroup) -> int:
+    """About how many pixels the page takes above the tabs' contents, as its rule and sentence wrap."""
+    width = panel_size()[0]
+    rule_lines = math.ceil(len(str(subgroup.description)) * 11 / width)
+    sentence_lines = math.ceil(len(subgroup.sentence) * 7.7 / width)
+    return 252 + 28 * rule_lines + 26 * sentence_lines
+
+
 def show_networks(search: Search, subgroup: Subgroup) -> None:
     labels, views, edits = (
         subgroup.learner.labels,
         views_of(subgroup),
         search.result.settings.measure.edit_based,
     )
-    with st.container(gap=None):
-        with st.container(horizontal=True, vertical_alignment="center", key="drawing-controls"):
+    is_wide = window_size()[0] >= _WIDE
+    with st.container(gap="xsmall"):
+        with st.container(
+            horizontal=True, vertical_alignment="center", key="beside-tabs" if is_wide else None
+        ):
             shown = view.kept(
                 "data.drawing",
                 st.segmented_control,
@@ -80,7 +93,7 @@ def show_networks(search: Search, subgroup: Subgroup) -> None:
             focus=focus,
             picked=picked,
             on_click=links.pick,
-            above=_ABOVE,
+            above=_above(subgroup) + _CONTROLS * (not is_wide),
         )
     if edits:
         st.caption(
@@ -124,7 +137,7 @@ def show_stability(subgroup: Subgroup) -> None:
     ]
     left, right = st.columns(2, gap="medium")
     with left:
-        figure = stability_figure(own, shares, size=panel_size(0.5, _ABOVE))
+        figure = stability_figure(own, shares, size=panel_size(0.5, _above(subgroup) + _CONTROLS))
         show_network(figure, "stability", "How often each link appears")
     with right:
         table = pd.DataFrame(rows, columns=list(_STABILITY))
@@ -159,6 +172,6 @@ def show_comparison(dataset: Dataset, search: Search, subgroup: Subgroup) -> Non
         f"{other.rows - both:,}.  \n**In the other:** {plain(other.sentence)}"
     )
     titles = [str(subgroup.description), str(other.description)]
-    figure = pair_figure(subgroup.network, other.network, titles, size=panel_size(above=_ABOVE))
+    figure = pair_figure(subgroup.network, other.network, titles, size=panel_size(above=_above(subgroup)))
     show_network(figure, "comparison", "The networks of the two descriptions")
     show_edits(Comparison(subgroup.network, other.network), "differences")

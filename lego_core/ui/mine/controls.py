@@ -35,9 +35,8 @@ def show_settings(dataset: Dataset, search: Search | None) -> None:
     if shown is None:
         place = st.container(border=True)
     else:
-        place = view.kept(
-            f"{FORM}-open", st.expander, f"**Settings:** {plain(shown)}", icon=":material/tune:"
-        )
+        line = f"**Settings:** {plain(shown)}" + ", adjusted for all attributes" * (shown.adjust == "all")
+        place = view.kept(f"{FORM}-open", st.expander, line, icon=":material/tune:")
         if not place.open:
             return
     with place, shown_errors():

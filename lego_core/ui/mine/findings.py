@@ -1,5 +1,9 @@
 """What a search found: the verdict, the best few findings, and the table of all descriptions."""
 
+from contextlib import nullcontext
+from dataclasses import replace
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
@@ -23,7 +27,9 @@ COLUMNS = {
     ),
     "rows": Column("Rows", ",d"),
     "coverage": Column("Coverage", ".0%", "The share of all rows."),
-    "quality": Column("Quality", ".3g", "Higher is more exceptional."),
+    "quality": Column(
+        "Quality", lambda q: f"{q:,.0f}" if abs(q) >= 100 else f"{q:.3g}", "Higher is more exceptional."
+    ),
     "similar": Column("Folded", ",d", "Near-duplicates folded under this description."),
 }
 _CARDS = 3
@@ -33,7 +39,7 @@ def show_verdict(dataset: Dataset, search: Search) -> None:
     result = search.result
     best = min(set(result.verdicts), key=list(Verdict).index)
     look = verdicts.LOOKS[best]
-    with st.container(key="verdict", horizontal=True, vertical_alignment="center"):
+    with st.container(key="answer", horizontal=True, vertical_alignment="center"):
         if result.noise is not None or not searches.will_test(dataset, search):
             headline, _, detail = noise_sentence(result).partition(". ")
             st.markdown(
@@ -42,33 +48,45 @@ def show_verdict(dataset: Dataset, search: Search) -> None:
             )
         if result.noise is None:
             searches.follow_noise_test(dataset, search, "Is it real? Repeating the search on noise…")
+    if result.settings.pairs:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption(
+                "Only the chosen links were searched. If you chose them after seeing results on these rows, "
+                "the p-values are too small."
+            )
+            every = [dataset, replace(result.settings, pairs=None)]
+            st.button("Search all pairs", size="small", on_click=searches.start_search, args=every)
 
 
 def show_findings(search: Search) -> None:
     result = search.result
     ranks = [index + 1 for index in result.findings.tolist() if result.quality[index] > 0]
-    for place, rank in zip(st.columns(_CARDS), ranks, strict=False):
+    ranks = ranks[:_CARDS]
+    for place, rank in zip(st.columns(len(ranks)) if ranks else (), ranks, strict=True):
         with place.container(border=True, height="stretch", gap="xsmall", key=f"card-{rank}"):
-            _show_card(search, rank)
+            _show_card(search, rank, alone=len(ranks) == 1)
     _show_table(search)
 
 
-def _show_card(search: Search, rank: int) -> None:
-    subgroup = search.subgroup(search.result.descriptions[rank - 1])
-    verdicts.show_badge(subgroup)
-    st.markdown(f"**{plain(subgroup.description)}**")
-    show_card(subgroup, f"change-{rank}")
-    st.markdown(plain(subgroup.sentence))
-    st.space("stretch")
+def _show_card(search: Search, rank: int, alone: bool) -> None:
+    """A card that has the row to itself puts its drawing beside the words."""
+    subgroup = search.result[rank - 1]
+    words, drawing = (
+        st.columns([2, 1], gap="large", vertical_alignment="center") if alone else (nullcontext(),) * 2
+    )
+    with words:
+        verdicts.show_badge(subgroup)
+        st.markdown(f"#### {plain(subgroup.description)}", anchors=False)
+        st.markdown(plain(subgroup.sentence))
+    if not alone:
+        st.space("stretch")
+    with drawing:
+        show_card(subgroup, f"change-{rank}")
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(f"Rank {rank:,} · {verdicts.size(subgroup)}")
-        if st.button(
-            "Inspect",
-            key=f"inspect-{rank}",
-            icon=":material/arrow_forward:",
-            icon_position="right",
-            size="small",
-        ):
+        arrow: Any = {"icon": ":material/arrow_forward:", "icon_position": "right", "size": "small"}
+        kind: Any = "primary" if subgroup.verdict == Verdict.STANDS_OUT else "secondary"
+        if st.button("Inspect", key=f"inspect-{rank}", type=kind, **arrow):
             searches.inspect(rank)
 
 

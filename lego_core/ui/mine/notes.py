@@ -32,3 +32,10 @@ def show_notes(dataset: Dataset, search: Search | None) -> None:
     rows = [(note.starred, str(description), note.text) for description, note in notes.items()]
     table = pd.DataFrame(rows, columns=list(_COLUMNS))
     show_listing(table, "data.notes", _COLUMNS, alt="Starred descriptions and notes", on_open=inspect)
+
+
+def show_notes_without_search(dataset: Dataset) -> None:
+    """Rules of the user's own need no search, and neither do the notes on them."""
+    if load_notes(dataset):
+        st.subheader("Stars and notes", anchor=False)
+        show_notes(dataset, None)

@@ -1,5 +1,6 @@
-"""How the noise test's verdicts look on a page."""
+"""How findings and their verdicts look, on Mine and on Inspect."""
 
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import streamlit as st
@@ -27,6 +28,10 @@ COLUMN = Column(
     words={verdict: look.short for verdict, look in LOOKS.items()},
     colours={look.short: look.colour for look in LOOKS.values()},
 )
+
+
+def use_styles() -> None:
+    st.html(Path(__file__).with_name("findings.css"))
 
 
 def show_badge(subgroup: Subgroup) -> None:
