@@ -3,7 +3,7 @@
 from typing import Any
 
 from lego_core.arrays.statistics import ALPHA
-from lego_core.classifiers.registry import LEARNERS, METHODS
+from lego_core.classifiers.registry import CUTOFFS, DEFAULT_CUTOFF, DEFAULT_METHOD, LEARNERS, METHODS
 from lego_core.experiments.manifest import library_versions
 from lego_core.experiments.spec import ExperimentSpec
 from lego_core.experiments.store import Run
@@ -28,18 +28,16 @@ _REFERENCES = {
 
 
 def paragraphs(report: Report) -> list[str]:
-    """Datasets that were searched alike share a paragraph."""
-    searches: dict[tuple[str, ...], list[str]] = {}
-    for chapter in report.chapters:
-        if (result := chapter.result) is not None:
-            searches.setdefault((_search(result), _noise_test(result), _links(result)), []).append(
-                chapter.name
-            )
+    """What holds for several datasets is said once."""
+    results = {chapter.name: chapter.result for chapter in report.chapters if chapter.result is not None}
     texts = [_data(report)]
-    for (search, *others), names in searches.items():
-        texts += [f"All rows of {joined(names)} were {search}", *others]
+    for describe in (_search, _networks, _noise_test, _links):
+        names_of: dict[str, list[str]] = {}
+        for name, result in results.items():
+            names_of.setdefault(describe(result), []).append(name)
+        texts += [f"{joined(names)}: " * (len(names_of) > 1) + text for text, names in names_of.items()]
     if report.run:
-        shown = {chapter.result.settings for chapter in report.chapters if chapter.result is not None}
+        shown = {result.settings for result in results.values()}
         texts += [
             _experiment(report.run, shown == {report.run.spec.mining}),
             *_classifiers(report.run.spec),
@@ -77,17 +75,24 @@ def _beam(settings: MiningSettings) -> str:
 
 
 def _search(result: MiningResult) -> str:
-    settings, learner = result.settings, result.learner
-    whole = "optimal" if len(learner.labels) <= OPTIMAL_GLOBAL else f"the best of {RESTARTS + 1} hill climbs"
-    parts = "optimal" if learner.optimal else "found by a hill climb from the global network"
-    score = SCORES[learner.score] + " with an equivalent sample size of 1" * (learner.score == "bdeu")
+    settings = result.settings
     echoes = ", and so are those that only echo a better one's change" * settings.measure.symmetric
     return (
-        f"searched by exceptional model mining ({_THESIS}): {_beam(settings)}. The measure is "
-        f"{settings.measure.definition}. The Bayesian networks span {counted(len(learner.labels), 'label')} "
-        f"and are scored by {score}; the global network is {whole}, and each subgroup's is {parts}. "
-        f"Descriptions whose rows overlap by a Jaccard index of at least {NEAR_DUPLICATE} are one finding"
-        f"{echoes}."
+        f"All rows were searched by exceptional model mining ({_THESIS}): {_beam(settings)}. The measure is "
+        f"{settings.measure.definition}. Descriptions whose rows overlap by a Jaccard index of at least "
+        f"{NEAR_DUPLICATE} are one finding{echoes}."
+    )
+
+
+def _networks(result: MiningResult) -> str:
+    learner, count = result.learner, len(result.learner.labels)
+    whole = "optimal" if count <= OPTIMAL_GLOBAL else f"the best of {RESTARTS + 1} hill climbs"
+    parts = "optimal" if learner.optimal else "found by a hill climb from the global network"
+    score = SCORES[learner.score] + " with an equivalent sample size of 1" * (learner.score == "bdeu")
+    labels = "all labels" if count == result.study.Y.shape[1] else f"{count} of the labels"
+    return (
+        f"The Bayesian networks span {labels} and are scored by {score}. The global network is {whole}, and "
+        f"each subgroup's is {parts}."
     )
 
 
@@ -161,6 +166,8 @@ def _classifiers(spec: ExperimentSpec) -> list[str]:
     methods = [own.get(name) or _described(METHODS[name]) for name in spec.methods]
     if any(METHODS[name].two_stage for name in spec.methods if name not in own):
         methods.append(f"The two-stage methods had a threshold of {spec.threshold:g}.")
+    if spec.cutoff != DEFAULT_CUTOFF or DEFAULT_METHOD in spec.methods:
+        methods.append(f"Cut-off: {CUTOFFS[spec.cutoff].help}")
     texts = [f"Methods. {' '.join(methods)}"]
     if any(map(spec.takes_learner, spec.methods)):
         learners = (own.get(name) or _described(LEARNERS[name]) for name in spec.learners)
@@ -170,7 +177,7 @@ def _classifiers(spec: ExperimentSpec) -> list[str]:
 
 def _described(entry: Any) -> str:
     """A method, learner or selector in its own words."""
-    remarks = [getattr(entry, "short", ""), getattr(entry, "reference", "")]
+    remarks = [getattr(entry, "short", ""), (paper := getattr(entry, "reference", "")) and f"as in {paper}"]
     remark = "; ".join(remark for remark in remarks if remark not in ("", entry.title))
     return f"{entry.title}{f' ({remark})' if remark else ''}: {entry.help} {entry.explanation}"
 

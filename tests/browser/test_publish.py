@@ -1,9 +1,9 @@
 import io
-import re
 from dataclasses import replace
 
 from playwright.sync_api import expect
 
+from lego_core import noise_sentence
 from lego_core.publishing import analysis_file
 from tests.browser.driver import go_to, settle
 from tests.publishing.material import MARKUP, analyse, finished_run, load_survey
@@ -28,7 +28,7 @@ def test_a_student_imports_an_analysis_and_leaves_with_a_report(page, browser, t
     page.locator("input[type=file]").set_input_files(upload | {"buffer": content})
     expect(page.get_by_text("Imported 1 dataset, 1 search, 1 noise test, 2 stars or notes")).to_be_visible()
     page.get_by_role("button", name="Open the analysis").click()
-    expect(page.get_by_text(re.compile("stands? out")).first).to_be_visible()
+    expect(page.get_by_text(noise_sentence(result).split(".")[0]).first).to_be_visible()
     assert "/mine?" in page.url
 
     go_to(page, "Publish")

@@ -178,6 +178,26 @@ def test_the_script_reads_each_kind_of_file_as_it_was_read(name, repeat):
     assert repeat(script, SAMPLES)["data"].fingerprint == data.fingerprint
 
 
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("counts.csv", {"labels": "fern..moss", "present_above": 0}),
+        ("plots.csv", {"labels_file": SAMPLES / "labels/plots_long_labels.csv"}),
+        ("uncertain_and_blank.csv", {"labels": "rust..mould", "missing": "-1", "unknown_labels": "no"}),
+        ("tags_as_attribute.csv", {"labels": "plants"}),
+        ("text_only.csv", {}),
+        ("two_row_header.csv", {"labels": "Fern..Moss", "groups": "Region"}),
+        ("two_row_header.csv", {"labels": "Fern..Moss", "adjust_only": "Region"}),
+        ("annotations.jsonl", {}),
+        ("survey.dta", {}),
+    ],
+)
+def test_the_script_reads_each_kind_of_label_and_role_as_it_was_read(name, options, repeat):
+    data = library.open_dataset(library.store(lego.load(SAMPLES / "labels" / name, **options)))
+    script = write_script(of_dataset(data, ReportOptions(permutations=0)))
+    assert repeat(script, SAMPLES / "labels")["data"].fingerprint == data.fingerprint
+
+
 @pytest.mark.parametrize("name", ["download.zip", "clean.csv.gz"])
 def test_the_script_finds_a_file_in_its_archive(tmp_path, name, repeat):
     if name.endswith(".zip"):
