@@ -1,41 +1,20 @@
 """The rule for every page: whatever the user sets is as it was after a reload or a change of tab."""
 
-from pathlib import Path
-
 import pytest
 from streamlit.testing.v1 import AppTest
 
 import lego_core as lego
 from lego_core.mining import store
+from lego_core.ui.shared import view
+from tests.ui.driver import ROOT, opened, ran
 
-ROOT = Path(__file__).resolve().parents[2]
 PAGES = sorted(path.stem for path in (ROOT / "pages").glob("*.py"))
-LINKS = {"learn": {"lesson": "beam"}}
+LINKS = {"mine": {"search.form-open": "true"}, "learn": {"lesson": "beam"}}
 # These stand for the address or for stored work, and changing one leads somewhere else.
 NOT_VIEW_STATE = ("chosen", "condition", "new-condition", "note")
 CHOICES = ("selectbox", "radio", "multiselect", "button_group", "select_slider")
+OFFERED = []
 KINDS = (*CHOICES, "toggle", "checkbox", "slider", "number_input", "text_input", "text_area")
-
-
-def script(path):
-    import streamlit as st
-
-    from lego_core.ui.shared import shell
-
-    pages = [st.Page(page, default=page == path) for page in path.parent.glob("*.py")]
-    shell.run(st.navigation(pages))
-
-
-def opened(page, url):
-    app = AppTest.from_function(script, args=[ROOT / f"pages/{page}.py"], default_timeout=120)
-    app.query_params.update(url)
-    return ran(app)
-
-
-def ran(app):
-    app.run()
-    assert not app.exception, app.exception[0].stack_trace
-    return app
 
 
 def widgets(app):
@@ -69,8 +48,6 @@ def change(widget):
 @pytest.fixture(autouse=True)
 def offered(monkeypatch):
     """AppTest knows only the options' titles, so note the options themselves as the widgets are drawn."""
-    from lego_core.ui.shared import view
-
     among = view._among
 
     def noting(value, options, *rest):
@@ -79,9 +56,6 @@ def offered(monkeypatch):
 
     OFFERED.clear()
     monkeypatch.setattr(view, "_among", noting)
-
-
-OFFERED = []
 
 
 def other_options(widget):

@@ -1,0 +1,39 @@
+"""Runs a page inside the shell, without a browser."""
+
+from pathlib import Path
+
+from streamlit.testing.v1 import AppTest
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def _script(path):
+    import streamlit as st
+
+    from lego_core.ui.shared import shell
+
+    pages = [st.Page(page, default=page == path) for page in path.parent.glob("*.py")]
+    shell.run(st.navigation(pages))
+
+
+def opened(page, url):
+    """A new tab on the page, with these parameters in its URL."""
+    app = AppTest.from_function(_script, args=[ROOT / f"pages/{page}.py"], default_timeout=120)
+    app.query_params.update(url)
+    return ran(app)
+
+
+def ran(app):
+    app.run()
+    assert not app.exception, app.exception[0].stack_trace
+    return app
+
+
+def press(app, label):
+    next(button for button in app.button if button.label == label).click()
+    return ran(app)
+
+
+def text_of(app):
+    parts = [*app.header, *app.markdown, *app.caption, *app.info, *app.warning, *app.error]
+    return " ".join(part.value for part in parts).replace("\\", "").replace("\u2060", "")
