@@ -7,11 +7,14 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lego_core import LegoError, estimators
+from lego_core import LegoError, estimators, load
 from lego_core.classifiers import SharedSplit
+from lego_core.evaluation.measures import THESIS_MEASURES
 from lego_core.evaluation.verdict import give_verdict
-from lego_core.experiments import control, runner
+from lego_core.experiments import control, runner, tables
+from lego_core.experiments.catalogue import open_run
 from lego_core.experiments.runner import execute
+from lego_core.experiments.spec import PRESETS
 from lego_core.experiments.store import Run
 from lego_core.experiments.workers import OneThread, WorkerDiedError
 from lego_core.selection import SELECTORS
@@ -171,3 +174,15 @@ def test_a_search_that_finds_nothing_reaches_the_verdict(tmp_path):
     run = Run.create(tmp_path, replace(TINY, mining=mining, attributes=["O", "L"]), [small_dataset()])
     execute(run, jobs=1)
     assert give_verdict(run.measures()).sentence.startswith("The search found no description on planted")
+
+
+def test_the_thesis_preset_still_gives_the_shipped_examples_figures(tmp_path, datasets):
+    spec = replace(PRESETS["thesis"], learners=["tree", "svm-rbf-libsvm"])
+    assert open_run("example-thesis").spec == PRESETS["thesis"]
+    run = Run.create(tmp_path, spec, [load("emotions")])
+    execute(
+        run, jobs=1, on_progress=lambda done: done >= len(spec.configurations) and control.cancel(tmp_path)
+    )
+    both = run.measures().merge(open_run("example-thesis").measures(), on=[*tables.KEYS, "measure"])
+    both = both[both["measure"].isin(THESIS_MEASURES)]
+    assert len(both) >= 24 * 5 and both["value_x"].tolist() == pytest.approx(both["value_y"].tolist())

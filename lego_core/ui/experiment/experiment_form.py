@@ -243,7 +243,9 @@ def show_form() -> None:
         st.markdown(
             "**Mining** is repeated inside each training fold, so it never sees the rows that are tested."
         )
-        choices["mining"] = settings_form(form_state.MINING, _suited(base.mining, datasets))
+        only = datasets[0] if len(references) == len(datasets) == 1 else None
+        mining = settings_form(form_state.MINING, _suited(base.mining, datasets), only)
+        choices["mining"] = _suited(mining, datasets)
     with launcher, shown_errors():
         if len(datasets) < len(references):
             _offer_download(references)
