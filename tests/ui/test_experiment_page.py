@@ -30,7 +30,7 @@ def own_runs():
 def form(app):
     """After a reload, on the form's tab."""
     return opened(
-        "experiment", {key: value for key, value in app.query_params.items() if key != "experiment.tab"}
+        "experiment", {key: value for key, value in app.query_params.items() if key != "data.experiment-tab"}
     )
 
 
@@ -43,7 +43,7 @@ def test_a_second_press_makes_no_second_run_and_a_name_is_used_once(launched):
     assert [run.title for run in own_runs()] == ["First"] and len(set(launched)) == 1
     app.number_input("form.seed").set_value(1)
     press(app, "Run")
-    assert [(run.title, run.spec.seed) for run in own_runs()] == [("Cafe", 1), ("First", 0)]
+    assert [(run.title, run.spec.seed) for run in own_runs()] == [("cafe", 1), ("First", 0)]
 
 
 def test_the_thesis_preset_reaches_the_run_whole():
@@ -60,7 +60,7 @@ def test_a_repeat_outlasts_a_reload_and_takes_the_runs_own_data_not_its_namesake
 
     app = opened("experiment", {"data": old, "run": run})
     assert app.multiselect("data.form-datasets").value == []
-    app = form(press(opened("experiment", {"experiment.tab": "Past runs"}), "Repeat with changes"))
+    app = form(press(opened("experiment", {"data.experiment-tab": "Past runs"}), "Repeat with changes"))
     app.number_input("form.seed").set_value(7)
     press(app, "Run")
     assert own_runs()[0].spec == replace(spec, seed=7)
@@ -70,7 +70,7 @@ def test_a_repeat_outlasts_a_reload_and_takes_the_runs_own_data_not_its_namesake
 def test_the_list_and_the_delete_dialog_say_what_differs():
     for seed in (0, 1):
         catalogue.new_run(replace(SPEC, seed=seed), [small_dataset()])
-    app = press(opened("experiment", {"experiment.tab": "Past runs"}), "Delete")
+    app = press(opened("experiment", {"data.experiment-tab": "Past runs"}), "Delete")
     headings = [part.value for part in app.markdown if part.value.startswith("**planted")]
     assert sorted(headings) == ["**planted** · seed 0", *["**planted** · seed 1"] * 2]
 

@@ -12,8 +12,9 @@ from lego_core.experiments.store import Run
 from lego_core.ui.shared import view
 from lego_core.ui.shared.datasets import current_dataset
 
-TAB, NEW_TAB, RUN_TAB, PAST_TAB = "experiment.tab", "New experiment", "Current run", "Past runs"
-DATASETS = "data.form-datasets"  # so that the form follows when another dataset becomes the current one
+NEW_TAB, RUN_TAB, PAST_TAB = "New experiment", "Current run", "Past runs"
+# These belong to the current dataset: when another is chosen, the page opens on the form, set to that one.
+TAB, DATASETS = "data.experiment-tab", "data.form-datasets"
 TITLE, MINING = "form.title", "form.mining"
 _BASE = "form.base"
 

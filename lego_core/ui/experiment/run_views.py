@@ -34,13 +34,15 @@ def _scores(_run: Run, identity: tuple, status: Status) -> pd.DataFrame:
 
 def show_current_run() -> None:
     """The run in the address, or else the user's newest."""
-    listed = {reference: run for reference, run in catalogue.list_runs().items() if not run.is_example}
-    reference = address.recall("run")
-    if reference not in listed:
-        reference = next(iter(listed), None)
-    if reference is None:
+    listed, reference = catalogue.list_runs(), address.recall("run")
+    if reference and reference not in listed and reference not in catalogue.list_scores():
+        st.info("The run in this link is not on this computer. Choose another among the past runs.")
+        return
+    own = [name for name, run in listed.items() if not run.is_example]
+    if not own:
         st.info(f"No run yet. Start one under **{NEW_TAB}**.", icon=":material/play_circle:")
         return
+    reference = reference if reference in own else own[0]
     run, status = listed[reference], listed[reference].status()
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(gap=None):
