@@ -13,6 +13,7 @@ from lego_core.data.cells import as_texts
 from lego_core.data.frames import kind_of
 from lego_core.data.inference.columns import Column
 from lego_core.data.inference.interpret import type_columns
+from lego_core.data.inference.tags import tag_key
 from lego_core.data.inference.vocabulary import Vocabulary
 from lego_core.data.load import Source, find_reference, read_source
 from lego_core.data.notices import Notice, ReadError, warning
@@ -89,7 +90,7 @@ def source_columns(names: Iterable[str], trained: Mapping[str, Any]) -> dict[str
 def _unseen_items(vocabulary: Vocabulary, column: Column) -> list[Notice]:
     """New words are to be expected in a text, but a new item may be a slip."""
     items = set() if vocabulary.are_words else set().union(*vocabulary.split(column))
-    unseen = sorted(item for item in items - set(map(loosely, vocabulary.items)) if not column.is_gap(item))
+    unseen = sorted(item for item in items - set(map(tag_key, vocabulary.items)) if not column.is_gap(item))
     return [
         warning(f"{quoted(column.name)} has items that the model does not use: {listed(unseen, 5)}.")
     ] * bool(unseen)

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.driver import settle
+from tests.browser.driver import go_to, settle
 from tests.data.survey import CLEAN, SAMPLES, save, with_column
 
 
@@ -95,3 +95,28 @@ def test_hostile_names_show_as_typed_in_every_view(page):
     click(page, "Rows", "tab")
     expect(page.get_by_text("40 of 40 rows")).to_be_visible()
     expect(page.locator('img[src^="x"]')).to_have_count(0)
+
+
+def test_the_preview_keeps_its_name_its_open_list_and_its_place(page):
+    page.goto("/data")
+    upload(page, SAMPLES / "labels/distinct_ids.csv")
+    name = page.get_by_role("textbox", name="Name")
+    name.fill("Walls")
+    name.press("Enter")
+    settle(page)
+    labels = page.get_by_test_id("stMultiSelect")
+    labels.get_by_role("combobox").click()
+    click(page, "visit_id", "option")
+    expect(page.get_by_role("alert")).to_contain_text("holds 'v00'")
+    expect(page.get_by_role("option", name="side")).to_be_visible()
+    page.keyboard.press("Escape")
+    labels.get_by_role("button", name="visit_id").click()
+    expect(name).to_have_value("Walls")
+    page.reload()
+    expect(name).to_have_value("Walls")
+    go_to(page, "Mine")
+    page.go_back()
+    expect(name).to_have_value("Walls")
+    go_to(page, "Mine")
+    click(page, "Choose a dataset", "link")
+    expect(page.get_by_role("heading", name="Public benchmarks")).to_be_visible()

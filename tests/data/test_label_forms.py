@@ -95,12 +95,13 @@ def test_a_quoted_name_is_kept_whole(names):
     "cell",
     [
         "['fern', 'mo",
+        "['fern'] and more",
         '[[0, 5, "fern"]]',
         '{"choices": ["fern"]}',
         '[{"a": "fern", "b": "x"}]',
         "[" * 5000 + "]" * 5000,
     ],
-    ids=range(5),
+    ids=range(6),
 )
 @pytest.mark.parametrize("labels", [None, "plants"])
 def test_a_form_that_is_not_understood_is_named(cell, labels):

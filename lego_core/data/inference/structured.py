@@ -18,7 +18,7 @@ _NUMBERS = re.compile(r"\s*+(?:-?\d++\.?+\d*+(?:[\s,;|]++|$))++")
 _NUMPY_SCALAR = re.compile(rf"np\.\w+\(({_STRING}|[-\d.]+)\)")
 _NAME_KEYS = ("name", "label", "tag", "title", "category", "text", "value")
 _AMOUNT_KEYS = ("score", "confidence", "probability", "weight", "count")
-_QUOTED_PIECE = re.compile(r"""^['"].*['"]$|^"[^"]*$|^['"][^:]*['"]\s*:""")
+_QUOTED_PIECE = re.compile(r"""^['"].*['"]$|^"[^"]*$|^['"][^:]*['"]\s*:|[\[{]\s*['"{]""")
 
 
 class NotUnderstood(Exception):
@@ -36,7 +36,7 @@ def checked(parts: list[str]) -> list[str]:
         if (
             name.count("[") != name.count("]")
             or name.count("{") != name.count("}")
-            or _QUOTED_PIECE.match(name)
+            or _QUOTED_PIECE.search(name)
         ):
             raise NotUnderstood
     return names
@@ -44,6 +44,7 @@ def checked(parts: list[str]) -> list[str]:
 
 def items_of(text: str, separator: str | None = None, above: float | None = None) -> list[str]:
     """The names in a structured cell. One that comes with an amount counts if that is above `above`."""
+    text = text.replace("\xa0", " ")
     try:
         value = json.loads(text)
     except (ValueError, RecursionError):

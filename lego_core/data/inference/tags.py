@@ -2,6 +2,7 @@
 
 import graphlib
 import re
+import unicodedata
 from collections import Counter
 from contextlib import suppress
 from itertools import chain, pairwise
@@ -26,6 +27,11 @@ _WEIGHTED = re.compile(r".*\D[:=] ?\d+(\.\d+)?")
 _SAMPLE = 300
 _NO_TAGS = {"none", "-", "–"}
 _UNKNOWN_TAGS = {"?", "n/a", "nan", "null", *map(str.casefold, SHEET_ERRORS)}
+
+
+def tag_key(tag: str) -> str:
+    """The same for spellings that differ in letter case, spacing, width or a closing point."""
+    return loosely(unicodedata.normalize("NFKC", tag)).removesuffix(".")
 
 
 def is_unknown(text: str, options: ReadOptions) -> bool:
@@ -184,12 +190,12 @@ def tag_lists(column: Column, notices: list[Notice]) -> list[list[str]]:
     uses = Counter[str]()
     for tags, count in zip(lists, column.words.counts(), strict=True):
         uses.update(dict.fromkeys(tags, count))
-    commonest = {loosely(tag): tag for tag in sorted(uses, key=lambda tag: (uses[tag], tag))}
+    commonest = {tag_key(tag): tag for tag in sorted(uses, key=lambda tag: (uses[tag], tag))}
     if variants := sorted(set(uses) - set(commonest.values())):
         notices.append(
-            Notice(f"Tags that differ only in letter case or spacing were merged: {listed(variants)}.")
+            Notice(f"Tags that differ only in case, spacing or a point were merged: {listed(variants)}.")
         )
-    return [list(dict.fromkeys(commonest[loosely(tag)] for tag in tags)) for tags in lists]
+    return [list(dict.fromkeys(commonest[tag_key(tag)] for tag in tags)) for tags in lists]
 
 
 def read_tags(column: Column, only: tuple[str, ...], notices: list[Notice]) -> dict[str, np.ndarray]:

@@ -16,7 +16,7 @@ from lego_core.data.inference import structured, tags
 from lego_core.data.inference.columns import Column
 from lego_core.data.notices import Notice, Remedy
 from lego_core.data.options import MAX_WORDS
-from lego_core.data.table import categories, loosely
+from lego_core.data.table import categories
 from lego_core.text.phrases import counted, quoted
 
 
@@ -55,7 +55,7 @@ class Vocabulary:
         }
 
     def _key(self, item: str) -> str:
-        return item if self.are_words else loosely(item)
+        return item if self.are_words else tags.tag_key(item)
 
     def split(self, column: Column) -> Iterable[list[str]]:
         """The words or items of each distinct text. It depends on no other row, as there may be only one."""
@@ -72,8 +72,8 @@ class Vocabulary:
             with suppress(structured.NotUnderstood):
                 text = texts[position]
                 if structured.is_structured(text):
-                    return list(map(loosely, structured.items_of(text, self.separator)))
-                return list(map(loosely, structured.checked(pattern.findall(text))))
+                    return list(map(tags.tag_key, structured.items_of(text, self.separator)))
+                return list(map(tags.tag_key, structured.checked(pattern.findall(text))))
             raise tags.not_understood(column, position)
 
         return map(items, range(len(texts)))

@@ -11,7 +11,7 @@ from lego_core.data.catalogue import library
 from lego_core.data.dataset import Dataset
 from lego_core.data.draft import ROLES, TYPES, Draft, describe_columns, short_names
 from lego_core.data.inference.interpret import Reading
-from lego_core.data.notices import as_notice
+from lego_core.data.notices import Notice, as_notice
 from lego_core.data.options import MAX_WORDS, ReadOptions
 from lego_core.data.readers import sources
 from lego_core.data.readers.files import File
@@ -52,7 +52,9 @@ def show_import() -> str | None:
     # In one container, so that the form below keeps its place, and its open list, when messages change.
     with st.container():
         if reading and reading.question:
-            show_notice(st.warning, reading.question, draft.change)
+            fact = reading.question.fact + " Those under Labels are a proposal." * bool(reading.labels)
+            ways = [way for way in reading.question.remedies if way.option != "labels" or not reading.labels]
+            show_notice(st.warning, Notice(fact, *ways), draft.change)
         problems = [as_notice(outcome)] if isinstance(outcome, LegoError) else outcome.problems
         for problem in problems[:_SHOWN_PROBLEMS]:
             show_notice(st.error, problem, draft.change)
