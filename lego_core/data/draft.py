@@ -148,7 +148,7 @@ def short_names(names: list[str]) -> dict[str, str]:
     short = {}
     for _, alike in groupby(names, lambda name: name[:_QUESTION]):
         short |= {
-            name: name if len(name) <= len(rest) + _QUESTION else f"{name[:8].rstrip()}… {rest}"
+            name: name if len(name) <= len(rest) + _QUESTION else f"{name.split()[0][:8]} … {rest}"
             for name, rest in without_stem(alike).items()
         }
     uses = Counter(short.values())

@@ -75,10 +75,10 @@ def test_the_options_of_long_questions_are_told_apart():
     short = short_names(["age", *names])
     assert list(short.values()) == [
         "age",
-        "Q6. Whic… Bus",
-        "Q6. Whic… Bike",
-        "Q7. Whic… Bus",
-        "Q7. Whic… Bike",
+        "Q6. … Bus",
+        "Q6. … Bike",
+        "Q7. … Bus",
+        "Q7. … Bike",
     ]
 
 

@@ -207,9 +207,10 @@ def _read_column(reading: Reading, column: Column, is_open: bool) -> Values | No
     )
     if not (reason or column.wanted or column.typed.problem) and roles.is_code(column):
         column = reading.columns[title] = Column(column.table, title, column.options, "nominal")
-        column.typed.note = "the numbers were read as categories"
-        column.typed.remedy = Remedy("make them numeric if they are amounts", "numeric")
-        reason = roles.why_useless(column) if is_open else ""
+        if is_open:
+            column.typed.note = "the numbers were read as categories"
+            column.typed.remedy = Remedy("make them numeric if they are amounts", "numeric")
+            reason = roles.why_useless(column)
     if reason:
         reading.set_aside[title] = reason
         return None

@@ -8,6 +8,7 @@ from contextlib import suppress
 from itertools import chain, pairwise
 
 import numpy as np
+import pyarrow as pa
 
 from lego_core.data import limits
 from lego_core.data.cells import SHEET_ERRORS
@@ -24,6 +25,7 @@ SEPARATORS = (";", "|", "\n", ",")
 _BARE_COMMA = re.compile(r",(?![^()]{0,200}\))")
 _NUMBER = re.compile(r"-?\d+(\.\d+)?(e-\d+)?")
 _WEIGHTED = re.compile(r".*\D[:=] ?\d+(\.\d+)?")
+_NESTED = re.compile(r"""[\[{]\s*['"\[{]|\[[^,]+,[^,]+,.*\]$""")
 _SAMPLE = 300
 _NO_TAGS = {"none", "-", "–"}
 _UNKNOWN_TAGS = {"?", "n/a", "nan", "null", *map(str.casefold, SHEET_ERRORS)}
@@ -114,8 +116,9 @@ def _read_vectors(column: Column, lists: list[list[str]]) -> dict[str, np.ndarra
 
 
 def holds_structures(column: Column) -> bool:
-    texts = column.words.texts[:20].to_pylist() if column.typed.kind == "nominal" else []
-    return 2 * sum(text[:1] in "[{" and len(text) > 12 for text in texts if text) > len(texts)
+    is_text = column.typed.kind == "nominal" and isinstance(column.cells, pa.Array)
+    texts = column.words.texts[:20].to_pylist() if is_text else []
+    return 2 * sum(bool(_NESTED.match(text)) for text in texts) > len(texts)
 
 
 def looks_like_tags(column: Column, separator: str | None = None, vectors: bool = True) -> bool:

@@ -189,6 +189,7 @@ def _show_columns(draft: Draft, reading: Reading) -> None:
         column_config={
             "Role": st.column_config.SelectboxColumn(options=ROLES, required=True),
             "Type": st.column_config.SelectboxColumn(options=list(TYPES.values())),
+            "Note": st.column_config.Column(width="medium"),
         },
         placeholder="",
         alt="Each column's role and type, which can be changed",
