@@ -11,7 +11,7 @@ from filelock import FileLock
 from lego_core.data.dataset import Dataset
 from lego_core.errors import DamagedError, LegoError, NewerFormatError
 from lego_core.mining.description import Description
-from lego_core.mining.store import StoredDescription, dataset_folder
+from lego_core.mining.store import StoredDescription, as_stored, dataset_folder
 from lego_core.storage import workspace
 from lego_core.storage.records import Record
 
@@ -100,7 +100,7 @@ def note_files(dataset: Dataset, notes: dict[Description, Note]) -> dict[Path, b
         }
         if not stored:
             name = hashlib.sha256(json.dumps(description.to_record()).encode()).hexdigest()[:16]
-            stored = {_folder(dataset) / f"{name}.json": description.to_record()}
+            stored = {_folder(dataset) / f"{name}.json": as_stored(description)}
         for path, conditions in stored.items():
             if isinstance(errors.get(path), NewerFormatError):
                 raise errors[path]

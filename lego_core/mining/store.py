@@ -23,11 +23,15 @@ from lego_core.mining.study import Study
 from lego_core.storage import workspace
 from lego_core.storage.records import Record
 
+_LAST_DATE = 9e12  # in seconds: what 64 bits of microseconds hold
+
 
 def _check_conditions(conditions: list[tuple]) -> list[tuple]:
-    for _, operator, value, _ in conditions:
+    for _, operator, value, is_date in conditions:
         if operator not in OPERATORS or (operator in ("≤", ">") and not isinstance(value, int | float)):
             raise ValueError(f"there is no condition {operator} {value}")
+        if is_date and isinstance(value, int | float) and not abs(value) < _LAST_DATE:
+            raise ValueError(f"{value} is no date")
     return conditions
 
 
@@ -35,6 +39,10 @@ def _check_conditions(conditions: list[tuple]) -> list[tuple]:
 StoredDescription = Annotated[
     list[tuple[str, str, int | float | str | None, bool]], AfterValidator(_check_conditions)
 ]
+
+
+def as_stored(description: Description) -> StoredDescription:
+    return list(map(tuple, description.to_record()))
 
 
 class _Search(Record):
@@ -198,7 +206,7 @@ def to_files(result: MiningResult) -> dict[str, bytes]:
     records: dict[str, Record] = {
         FINDINGS: _Findings.model_construct(
             evaluated=int(result.evaluated),
-            descriptions=[list(map(tuple, description.to_record())) for description in result.descriptions],
+            descriptions=list(map(as_stored, result.descriptions)),
             quality=result.quality.tolist(),
             rows=result.rows.tolist(),
             edits=None if result.edits is None else result.edits.tolist(),

@@ -130,7 +130,7 @@ def _parts(
             for name, content in store.sound_files(dataset, search).items():
                 yield f"dataset-{number}/search-{place}/{name}", content
         written = [
-            _NoteEntry(description=description.to_record(), starred=note.starred, text=note.text)
+            _NoteEntry(description=store.as_stored(description), starred=note.starred, text=note.text)
             for description, note in notes.load_notes(dataset).items()
         ]
         entries.append(_DatasetEntry(name=dataset.name, searches=len(searches), notes=written))

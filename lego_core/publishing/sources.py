@@ -106,7 +106,7 @@ def load_checked(source: str | None, *, name: str, checksum: str, **options: Any
 
 def _as_reported(dataset: Dataset, name: str, checksum: str) -> Dataset:
     """Release 0.1 knew no groups or adjust-only columns, which a file may be read with today."""
-    roles = {} if checksum == dataset.fingerprint else {"groups": None, "adjust_only": None}
+    roles: dict[str, Any] = {} if checksum == dataset.fingerprint else {"groups": None, "adjust_only": None}
     return replace(dataset, name=name, **roles)
 
 

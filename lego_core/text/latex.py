@@ -83,7 +83,7 @@ def _first_width(table: pd.DataFrame) -> int:
 
 def _in_parts(table: pd.DataFrame, decimals: int) -> list[pd.DataFrame]:
     """As many columns at a time as fit the page, each time beside the first."""
-    parts, used = [[0]], _first_width(table) + _GAP
+    parts, used = [[0]], float(_first_width(table) + _GAP)
     for place, (title, column) in list(enumerate(table.items()))[1:]:
         texts = [f"{value:.{decimals}f}" if isinstance(value, float) else str(value) for value in column]
         width = _GAP + max(map(_points, [*_lines(str(title)), *texts]), default=0)

@@ -9,6 +9,7 @@ from typing import Any
 import streamlit as st
 from streamlit import net_util
 
+from lego_core.storage import workspace
 from lego_core.ui.shared import address, jobs
 from lego_core.ui.shared.text import shown_errors
 from lego_core.ui.shared.warm_up import warm_up
@@ -28,10 +29,15 @@ def serve(script: Path, options: list[str]) -> None:
     main(["run", str(script), *options], prog_name="lego app")
 
 
+def _get_ready() -> None:
+    warm_up()
+    workspace.clear_partial_files(workspace.home(), recursive=True)
+
+
 @asynccontextmanager
 async def lifespan(_app: Any) -> AsyncIterator[None]:
     keep_to_this_machine()
-    threading.Thread(target=warm_up, daemon=True).start()
+    threading.Thread(target=_get_ready, daemon=True).start()
     yield
     jobs.stop_all()
 
