@@ -10,7 +10,9 @@ import pandas as pd
 
 from lego_core.data.catalogue import library
 from lego_core.data.dataset import Dataset
+from lego_core.data.inference.columns import Column
 from lego_core.data.inference.interpret import Reading, interpret
+from lego_core.data.inference.roles import as_groups
 from lego_core.data.layout import joins
 from lego_core.data.layout.sheets import find_table
 from lego_core.data.notices import flag
@@ -134,18 +136,26 @@ def find_reference(source: Source) -> str | None:
 
 
 def _select(dataset: Dataset, options: ReadOptions) -> Dataset:
-    """A named dataset is already read, so only its labels can be narrowed and its attributes set aside."""
-    if others := [name for name in options.given() if name not in ("labels", "ignore")]:
+    """A named dataset is already read, so only the roles of its columns can change."""
+    if others := [
+        name for name in options.given() if name not in ("labels", "ignore", "adjust_only", "groups")
+    ]:
         raise LegoError(
             f"{flag(others[0])} applies to a file, and {dataset.name} is already read. Leave it out."
         )
     if not options.given():
         return dataset
     labels = read_frame(dataset.Y, f"{dataset.name}'s labels").find(options.labels) or list(dataset.Y)
-    ignored = read_frame(dataset.X, dataset.name).find(options.ignore)
+    table = read_frame(dataset.X, dataset.name)
+    ignored, adjusted = table.find(options.ignore), table.find(options.adjust_only)
+    grouping = table.find([options.groups] if options.groups else [])
     return replace(
         dataset,
-        X=dataset.X.drop(columns=ignored),
+        X=dataset.X.drop(columns=[*ignored, *adjusted, *grouping]),
         Y=dataset.Y[[name for name in dataset.Y if name in labels]],
         set_aside=dataset.set_aside | dict.fromkeys(ignored, "as asked"),
+        adjust_only=pd.concat([dataset.adjust_only, dataset.X[adjusted]], axis=1)
+        if adjusted
+        else dataset.adjust_only,
+        groups=as_groups(Column(table, grouping[0], options)) if grouping else dataset.groups,
     )

@@ -107,7 +107,7 @@ def test_the_preview_keeps_its_name_its_open_list_and_its_place(page):
     labels = page.get_by_test_id("stMultiSelect")
     labels.get_by_role("combobox").click()
     click(page, "visit_id", "option")
-    expect(page.get_by_role("alert")).to_contain_text("holds 'v00'")
+    expect(page.get_by_test_id("stAlert")).to_contain_text("holds 'v00'")
     expect(page.get_by_role("option", name="side")).to_be_visible()
     page.keyboard.press("Escape")
     labels.get_by_role("button", name="visit_id").click()

@@ -33,6 +33,7 @@ SAME_TABLE = {
     "titles with commas": "Survey, 2024\nOslo, Köln, Málaga\n\n" + GERMAN,
     "export details": "Exported,2024-05-01\nRows,8\n" + CLEAN,
     "comments": "# made up\n" + CLEAN.replace("\n5,", "\n# second day\n5,"),
+    "many comments": "# made up\n" * 40 + GERMAN,
     "group names": "Person,,,,Transport,,\n" + CLEAN,
     "repeated group names": "Person,Person,Person,Person,Mode,Mode,Mode\n" + CLEAN,
     "units among dashes": f"{HEADER}\n-,,-,%,-,-,-\n{BODY}",

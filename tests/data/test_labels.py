@@ -145,7 +145,13 @@ def test_remarks():
 
 
 @pytest.mark.parametrize(
-    "cells", [["a; b", "b", "b, c", "c"], ["a/b", "b", "b/c", "c"], ["a b", "b", "b c", "c"]]
+    "cells",
+    [
+        ["a; b", "b", "b, c", "c"],
+        ["a/b", "b", "b/c", "c"],
+        ["a b", "b", "b c", "c"],
+        ["a b", "b c", "c a", "b a"],
+    ],
 )
 def test_tags_with_an_unclear_separator_are_asked_about(cells):
     assert_refused(pd.DataFrame({"x": [1.5, 2, 3, 4], "tags": cells}), "--tag-separator", labels="tags")

@@ -121,6 +121,22 @@ def test_roles_can_be_given_and_taken_away():
     assert_refused(survey(), "'a'", "another role", labels=["a", "b"], groups="a")
 
 
+def test_a_households_size_is_no_group_and_a_rising_first_column_no_attribute():
+    data = lego.load(
+        survey()
+        .rename(columns={"SEQN": "R1", "household_id": "household"})
+        .assign(household=[1, 2, 3, 4, 5, 6] * 10)
+    )
+    assert data.groups is None and "household" in data.X and data.set_aside == {"R1": "identifier"}
+
+
+def test_a_named_datasets_attributes_can_take_roles():
+    data = lego.load("nhanes", adjust_only="sex", groups="origin")
+    assert (list(data.adjust_only), data.groups.name) == (["sex"], "origin") and not {"sex", "origin"} & set(
+        data.X
+    )
+
+
 def test_a_row_without_a_group_is_alone():
     frame = survey().assign(a=[0, 1] * 30, household_id=[7, 7, 8, None] * 15)
     assert lego.load(frame, groups="household_id").groups.nunique() == 17

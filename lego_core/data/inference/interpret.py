@@ -223,10 +223,7 @@ def _read_column(reading: Reading, column: Column, is_open: bool) -> Values | No
 
 
 def _groups(column: Column, known: np.ndarray | slice, notices: list[Notice]) -> pd.Series:
-    """A row without a value is a group of its own."""
-    names = pd.Series(Column(column.table, column.name, column.options, "nominal").values, dtype="str")
-    names = names.fillna(pd.Series(column.table.numbers).map("(row {})".format))
-    groups = pd.Series(pd.Categorical(names.to_numpy()[known]), name=column.name)
+    groups = roles.as_groups(column)[known].reset_index(drop=True).cat.remove_unused_categories()
     fact = f"Rows with the same {quoted(column.name)} stay together: {counted(groups.nunique(), 'group')}."
     ways = [] if column.options.groups else [Remedy("make it an attribute instead", "nominal")]
     notices.append(Notice(fact, *ways))

@@ -17,12 +17,12 @@ _MEASURED = re.compile(r"(?<![a-z])(year|age|day|week|month|time)s?(?![a-z])", r
 _CODE = re.compile(r"(.*[\W_])?(id|zip|plz|(zip|post|postal)[\W_]?code|postleitzahl)", re.IGNORECASE)
 _PERSON = re.compile(
     r"(respondent|resp|participant|subject|patient|person|customer|user|author|household|hh)"
-    r"([\W_]?(?P<suffix>id|no|nr|num|number|code))?|(?P<bare>id|seqn)",
+    r"([\W_]?(?P<suffix>id|no|nr|num|number|code))?|id|seqn",
     re.IGNORECASE,
 )
 # A bare "weight" is more often a body's. The short forms are those of large public surveys.
 _WEIGHT = re.compile(
-    r".*(sampl|survey|design|interview|poststrat).*(weight|wgt|wt)s?\d*|(p|d|an|psp|post)[\W_]?(weight|wght|wgt)"
+    r".*(sampl|survey|design|interview|poststrat).*(weight|wgt|wt)s?\d*|(p|d|an|psp)[\W_]?(weight|wght|wgt)"
     r"|wt(mec|int|saf|dr|fa|ss)\w*|_?(llcp|final|per|hh)wt|pwgtp",
     re.IGNORECASE,
 )
@@ -31,7 +31,7 @@ _STRATUM = re.compile(
     re.IGNORECASE,
 )
 IDENTIFIER, FREE_TEXT = "identifier", "free text"
-_ENOUGH_ROWS, _ENOUGH_GROUPS = 6, 5
+_ENOUGH_ROWS, _LONG_RUN = 6, 30
 
 
 def why_useless(column: Column) -> str:
@@ -60,10 +60,18 @@ def is_group(column: Column) -> bool:
     name = _PERSON.fullmatch(column.name)
     if not name or column.table.test_part:
         return False
-    are_codes = (
-        name["suffix"] or name["bare"] or all(re.search(r"\d", str(text)) for text in column.words.texts[:20])
-    )
-    return bool(are_codes) and len(column.words.texts) >= _ENOUGH_GROUPS and column.words.counts().max() > 1
+    texts = column.words.texts
+    are_codes = name["suffix"] or all(re.search(r"\d", str(text)) for text in texts[:20])
+    # Without "id" in its name, a column of few values is more likely a household's size.
+    fewest = 5 if column.name.casefold().endswith("id") else 20
+    return bool(are_codes) and len(texts) >= fewest and column.words.counts().max() > 1
+
+
+def as_groups(column: Column) -> pd.Series:
+    """A row without a value is a group of its own."""
+    names = pd.Series(Column(column.table, column.name, column.options, "nominal").values, dtype="str")
+    names = names.fillna(pd.Series(column.table.numbers).map("(row {})".format))
+    return names.astype("category").rename(column.name)
 
 
 def is_design(column: Column) -> bool:
@@ -112,10 +120,17 @@ def _is_numbering(column: Column, values: np.ndarray) -> bool:
         )
     if column.name == "column 1" and len(filled) > 2 and (np.diff(filled) == 1).all():
         return True
+    is_first = column.name == next(iter(column.table.columns))
+    if (
+        is_first
+        and len(filled) >= _LONG_RUN
+        and (np.diff(filled) > 0).all()
+        and not _MEASURED.search(column.name)
+    ):
+        return True  # numbered in order, before some were left out
     if len(filled) < _ENOUGH_ROWS or not len(filled) / 2 <= np.ptp(filled) + 1 <= 2 * len(filled):
         return False
     if (filled != filled.round()).any() or _MEASURED.search(column.name):
         return False
     # Rows may have been shuffled or deleted, and a test file may count from the start again.
-    is_first = column.name == next(iter(column.table.columns))
     return bool((np.diff(filled) == 1).mean() > 0.9 or (is_first and len(pd.unique(filled)) == len(filled)))

@@ -166,10 +166,11 @@ def _check_separator(column: Column, texts: list[str], lists: list[list[str]]) -
     marks = re.compile(r"\s*[;|\n,]\s*" if has_separator else r"\s*[/+&]\s*|\s+")
     if has_separator and known and all(map(_WEIGHTED.fullmatch, known)):  # fern:0.9; moss:0.5
         raise not_understood(column, next(at for at, tags in enumerate(lists) if tags))
+    are_spaced = not has_separator and looks_like_tags(column, " ")
     for position, tags in enumerate(lists):
         for parts in (marks.split(tag.casefold()) for tag in tags):
             if len(parts) > 1 and (
-                known.issuperset(parts) or (not has_separator and known.intersection(parts))
+                are_spaced or known.issuperset(parts) or (not has_separator and known.intersection(parts))
             ):
                 raise ReadError(
                     f"{column.holds(position)}, which may be one tag or several.",

@@ -156,13 +156,16 @@ def _long_columns(labels: Table, own: list[str], options: ReadOptions) -> tuple[
     if len(names) != 1:
         raise ReadError(
             f"{labels.source} has several entries for a row. Which column names the label is unclear.",
-            Remedy(f"name one of {listed(own)}", "labels"),
+            *(Remedy(f"take {quoted(name)}", "labels", (name,)) for name in (words or own)[:5]),
         )
     amounts = [c for c in columns if c.name not in (*names, *words) and c.typed.kind != "date"]
-    if len(amounts) > 1:
+    if len(found := [column.name for column in amounts]) > 1:
+        aside = {
+            name: (*options.ignore, *(other for other in found if other != name)) for name in ("", *found[:4])
+        }
         raise ReadError(
-            f"In {labels.source}, each of {listed([c.name for c in amounts])} could be a label's amount.",
-            Remedy("set the others aside", "ignore"),
+            f"In {labels.source}, each of {listed(found)} could be a label's amount.",
+            *(Remedy(f"take {quoted(name) if name else 'none'}", "ignore", aside[name]) for name in aside),
         )
     for column in amounts:
         if column.typed.problem:
@@ -173,7 +176,9 @@ def _long_columns(labels: Table, own: list[str], options: ReadOptions) -> tuple[
             where = f"{labels.line_word or 'row'} {labels.lines[unknown.argmax()]} of {labels.source}"
             fact = f"Column {quoted(column.name)} is unknown or negative in {where}."
             raise ReadError(
-                fact, Remedy("correct it"), Remedy("set it aside, so that every entry counts", "ignore")
+                fact,
+                Remedy("correct it"),
+                Remedy("set it aside, so that every entry counts", "ignore", (*options.ignore, column.name)),
             )
         return names[0], values
     return names[0], None

@@ -70,11 +70,11 @@ def _guess_separator(text: str) -> str:
     for separator in present:
         sizes = [len(cells) for _, cells in _records(sample, separator) if "".join(cells).strip()]
         split = [size for size in sizes if size > 1]
-        # In a single column of text, only the odd line has one.
-        if 3 * len(split) > len(sizes) and (separator != " " or (not found and len(split) == len(sizes))):
+        if split and (separator != " " or (not found and len(split) == len(sizes))):
             usual = Counter(split).most_common(1)[0][0]
             run = max(len(list(group)) for size, group in groupby(sizes) if size == usual)
-            found[separator] = (len(split), run, usual)
+            if run > 1 or 2 * len(split) > len(sizes):  # in a single column of text, only the odd line splits
+                found[separator] = (len(split), run, usual)
     most = max((lines for lines, _, _ in found.values()), default=0)
     steady = [separator for separator, (lines, _, _) in found.items() if lines >= 0.7 * most]
     return max(steady, key=lambda separator: found[separator][1:], default=",")

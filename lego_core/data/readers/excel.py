@@ -12,7 +12,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 
 from lego_core.data import limits
 from lego_core.data.cells import number_as_text
-from lego_core.data.notices import ReadError, Remedy
+from lego_core.data.notices import Notice, ReadError, Remedy, warning
 from lego_core.data.options import ReadOptions
 from lego_core.data.readers.files import File, open_zip
 from lego_core.data.table import HEAD_ROWS, Body, Cells, Grid, Row, compact
@@ -112,6 +112,7 @@ def _grid(file: File, sheet: str, rows: list[list[Any]], options: ReadOptions) -
     top = next(at for at, row in enumerate(rows) if any(cell != "" for cell in row))
     end = max(top, options.header_row or 0) + HEAD_ROWS
     head: list[Row] = [(line, list(map(_text, row))) for line, row in enumerate(rows[top:end], top + 1)]
+    notices: list[Notice] = []
 
     def body(start: int, width: int) -> Body:
         columns = list(zip(*rows[start - 1 :], strict=True)) or [()] * width
@@ -119,11 +120,13 @@ def _grid(file: File, sheet: str, rows: list[list[Any]], options: ReadOptions) -
         firsts = [
             next((row for row, value in cells if _is_number(value) and value), None) for cells in numbers
         ]
-        formats = _formats(file, sheet, {at: row for at, row in enumerate(firsts) if row is not None})
+        formats = _formats(
+            file, sheet, {at: row for at, row in enumerate(firsts) if row is not None}, notices
+        )
         cells = [_cells(column, _is_percentage(formats.get(at, ""))) for at, column in enumerate(columns)]
         return Body(cells, np.arange(start, len(rows) + 1))
 
-    return Grid(file.name, head, body, {"format": "Excel", "sheet": sheet}, "sheet row")
+    return Grid(file.name, head, body, {"format": "Excel", "sheet": sheet}, "sheet row", notices=notices)
 
 
 def _is_percentage(number_format: str) -> bool:
@@ -131,7 +134,7 @@ def _is_percentage(number_format: str) -> bool:
     return "%" in re.sub(r'"[^"]*"|[\\_*].|\[.*?\]', "", number_format)
 
 
-def _formats(file: File, sheet: str, rows: dict[int, int]) -> dict[int, str]:
+def _formats(file: File, sheet: str, rows: dict[int, int], notices: list[Notice]) -> dict[int, str]:
     """The number format of one cell in each column, given by its row. Calamine reads no formats."""
     try:
         if not file.content.startswith(b"PK"):
@@ -156,7 +159,6 @@ def _formats(file: File, sheet: str, rows: dict[int, int]) -> dict[int, str]:
                 for at, cell in enumerate(cells)
                 if rows.get(at) == row
             }
-    except Exception as error:  # each library fails in its own ways
-        raise LegoError(
-            f"The number formats of {file.name} cannot be read. Save it again as .xlsx."
-        ) from error
+    except Exception:  # each library fails in its own ways, also on files whose values calamine reads
+        notices.append(warning(f"The number formats of {file.name} cannot be read, so 90% is read as 0.9."))
+        return {}

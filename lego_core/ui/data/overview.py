@@ -7,6 +7,7 @@ import streamlit as st
 
 from lego_core.charts import overview
 from lego_core.data import statistics
+from lego_core.data.catalogue.benchmarks import BENCHMARKS
 from lego_core.data.dataset import Dataset
 from lego_core.data.frames import kind_of
 from lego_core.text.names import without_stem
@@ -42,7 +43,10 @@ def _show_story(dataset: Dataset) -> None:
             f":violet-badge[:material/school: Generated for teaching, not real data] {plain(dataset.about)}"
         )
     elif dataset.credit:
-        st.markdown(f"{plain(dataset.about)} :gray[{plain(dataset.credit)}, from the Mulan repository.]")
+        origin = ", from the Mulan repository" * any(
+            each.credit == dataset.credit for each in BENCHMARKS.values()
+        )
+        st.markdown(f"{plain(dataset.about)} :gray[{plain(dataset.credit.rstrip('.'))}{origin}.]")
     elif dataset.settings:
         st.caption(plain(describe_settings(dataset.settings)))
 
