@@ -47,9 +47,13 @@ def origin(dataset: Dataset) -> tuple[str | None, dict[str, Any]]:
     reference, whole = _built_in_source(dataset)
     if whole is None:
         return reference, {}
+    adjusted = [] if dataset.adjust_only is None else list(dataset.adjust_only)
+    group = None if dataset.groups is None else dataset.groups.name
     narrowed = {
         "labels": list(dataset.Y) if dataset.Y.shape[1] < whole.Y.shape[1] else [],
-        "ignore": [name for name in whole.X if name not in dataset.X],
+        "ignore": [name for name in whole.X if name not in {*dataset.X, *adjusted, group}],
+        "adjust_only": adjusted,
+        "groups": group,
     }
     return reference, {option: names for option, names in narrowed.items() if names}
 
