@@ -8,13 +8,14 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Self
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from pydantic import AfterValidator, FiniteFloat, model_validator
 
 from lego_core.data import identity
 from lego_core.data.dataset import Dataset
-from lego_core.errors import DamagedError, LegoError
+from lego_core.errors import DamagedError, LegoError, NewerFormatError
 from lego_core.mining.description import OPERATORS, Description
 from lego_core.mining.noise import Draws, NoiseTest
 from lego_core.mining.result import MiningResult
@@ -24,6 +25,7 @@ from lego_core.storage import workspace
 from lego_core.storage.records import Record
 
 _LAST_DATE = 9e12  # in seconds: what 64 bits of microseconds hold
+_former_names: WeakKeyDictionary[Dataset, str] = WeakKeyDictionary()
 
 
 def _check_conditions(conditions: list[tuple]) -> list[tuple]:
@@ -104,17 +106,14 @@ def dataset_folder(dataset: Dataset) -> Path:
     return folder
 
 
-@lru_cache(maxsize=8)
-def _former_name(dataset: Dataset) -> str:
-    return identity.former_fingerprint(dataset)[:24]
-
-
 def _carry_over(dataset: Dataset, folder: Path) -> None:
     """From release 0.1's folder. A copy, since that served the same rows under any train/test split."""
     knew_no_roles = dataset.groups is None and dataset.adjust_only is None
     if not knew_no_roles or not any(folder.parent.glob("?" * 24)):
         return
-    if (former := folder.with_name(_former_name(dataset))).is_dir():
+    if dataset not in _former_names:
+        _former_names[dataset] = identity.former_fingerprint(dataset)[:24]
+    if (former := folder.with_name(_former_names[dataset])).is_dir():
         staged = folder.with_name(f".{uuid.uuid4().hex}")
         try:
             shutil.copytree(former, staged, ignore=shutil.ignore_patterns("lock"))
@@ -253,6 +252,9 @@ def from_files(dataset: Dataset, files: dict[str, bytes], source: object) -> Min
 def save(dataset: Dataset, result: MiningResult) -> str:
     """Keep a result, with its noise test if it has one, and return its id."""
     search = search_id(dataset, result.settings)
+    for name in FILES:
+        if isinstance(error := _inspect(search_folder(dataset, search) / name), NewerFormatError):
+            raise error
     for name, content in to_files(result).items():
         workspace.write_atomically(search_folder(dataset, search) / name, content)
     return search

@@ -92,7 +92,7 @@ def test_a_report_skips_the_damaged_search_and_note(workspace, data):
 
 
 def test_what_a_newer_release_wrote_is_never_replaced(workspace, data):
-    description = next(iter(notes.load_notes(data)))
+    description, result = next(iter(notes.load_notes(data))), store.load(data, SEARCH)
     paths = [
         *store.dataset_folder(data).glob("notes/*.json"),
         store.search_folder(data, SEARCH) / "findings.json",
@@ -104,6 +104,8 @@ def test_what_a_newer_release_wrote_is_never_replaced(workspace, data):
         notes.update_note(data, description, text="Over it")
     with pytest.raises(NewerFormatError), (SAMPLES / "analysis.lego").open("rb") as backup:
         import_analysis(backup, "backup.lego")
+    with pytest.raises(NewerFormatError):
+        store.save(data, result)
     damage.set_aside(data)
     assert [path.read_bytes() for path in paths] == before
 
