@@ -20,7 +20,7 @@ _NEAR_MISS = 2.5  # a link that passes close to a node
 _CRAMPED_LINK = 20.0
 _ASTRAY = 0.5  # a node one link's length from its anchor
 _SIDE = (0.0, 0.0, 0.1, 0.1, 0.5, 0.5, 0.5, 0.5)  # a name at a corner is harder to match with its node
-_GAP, _ROOM = 5.0, 24.0  # around a node: the least, and enough
+_GAP, _ROOM = 4.0, 24.0  # around a node: the least, and enough
 
 
 class Problem(NamedTuple):
@@ -30,6 +30,7 @@ class Problem(NamedTuple):
     radii: Array  # (nodes,)
     boxes: Array  # (nodes, 8, 4): a name's left, top, right and bottom from its node's centre, on each side
     links: Array  # (links, 2)
+    girths: Array  # (links,): how far each link reaches to either side
     shortest: Array  # (links,): the length that each link needs
     anchors: Array  # (nodes, 2): where a node would rather be, or NaN
 
@@ -43,8 +44,10 @@ def _distance(x: float, y: float, ax: float, ay: float, bx: float, by: float) ->
 
 
 @_kernel
-def _strikes(box: tuple[float, float, float, float], ax: float, ay: float, bx: float, by: float) -> bool:
-    left, top, right, bottom = box
+def _strikes(
+    box: tuple[float, float, float, float], ax: float, ay: float, bx: float, by: float, girth: float
+) -> bool:
+    left, top, right, bottom = box[0] - girth, box[1] - girth, box[2] + girth, box[3] + girth
     if max(ax, bx) < left or min(ax, bx) > right or max(ay, by) < top or min(ay, by) > bottom:
         return False
     dx, dy = bx - ax, by - ay
@@ -89,7 +92,8 @@ def _cost(problem: Problem, at: Array, names: Array, i: int, limit: float) -> tu
             break
         a, b = links[k, 0], links[k, 1]
         ax, ay, bx, by = at[a, 0], at[a, 1], at[b, 0], at[b, 1]
-        cost += _STRUCK_NAME * _strikes(name, ax, ay, bx, by)
+        girth = problem.girths[k]
+        cost += _STRUCK_NAME * _strikes(name, ax, ay, bx, by, girth)
         own = a == i or b == i
         if own:
             length = math.sqrt((ax - bx) ** 2 + (ay - by) ** 2)
@@ -111,10 +115,14 @@ def _cost(problem: Problem, at: Array, names: Array, i: int, limit: float) -> tu
         for j in range(0 if own else i, len(at) if own else i + 1):
             if j != i:
                 its_name = (names[j, 0], names[j, 1], names[j, 2], names[j, 3])
-                cost += _STRUCK_NAME * _strikes(its_name, ax, ay, bx, by)
+                cost += _STRUCK_NAME * _strikes(its_name, ax, ay, bx, by, girth)
             u, v, reach = at[j, 0], at[j, 1], radii[j] + _ROOM
-            if j != a and j != b and _strikes((u - reach, v - reach, u + reach, v + reach), ax, ay, bx, by):
-                clear = _distance(u, v, ax, ay, bx, by) - radii[j]
+            if (
+                j != a
+                and j != b
+                and _strikes((u - reach, v - reach, u + reach, v + reach), ax, ay, bx, by, 0.0)
+            ):
+                clear = _distance(u, v, ax, ay, bx, by) - radii[j] - girth
                 cost += _NEAR_MISS * max(1 - clear / _ROOM, 0.0) ** 2 + _FAULT * (clear < _GAP)
                 faults += clear < _GAP
     return cost, faults

@@ -34,6 +34,7 @@ if TYPE_CHECKING:
 FEW_LABELS = 14  # up to this many, the whole network is easy to read
 _NEAR_LABELS, _MOST_TAGS = 12, 8
 _GLOW = Stroke(CHANGE_GLOW, 17)
+_VANISHED = Stroke(CHANGE, 2, "2px,4px")  # `NO_LINK` would not show on the glow
 _DIMMED = 0.5
 
 
@@ -52,11 +53,13 @@ def _near(seeds: list[Pair], strengths: dict[Pair, float]) -> set[str]:
 
 def _titles(subgroup: "Subgroup", changed: bool, shown: int) -> list[str]:
     rows, labels = len(subgroup.mask), len(subgroup.network.labels)
-    part = f"; {shown} of the {labels} labels" if shown < labels else ""
-    others = f"  (changed links: the other {rows - subgroup.rows:,})" if changed else ""
+    part = f", {shown} of {labels} labels" if shown < labels else ""
+    left, right = (
+        ("; marked links: outside the subgroup", "") if changed else ("", "; no link is shown to change")
+    )
     return [
-        f"<b>All {rows:,} rows</b>{others}",
-        f"<b>This subgroup</b>  ({counted(subgroup.rows, 'row')}{part})",
+        f"<b>All {rows:,} rows</b>{part}{left}",
+        f"<b>This subgroup</b>, {counted(subgroup.rows, 'row')}{right}",
     ]
 
 
@@ -110,7 +113,7 @@ def change_figure(
         networks,
         drawn,
         size,
-        titles=_titles(subgroup, bool(changed), len(labels or before.labels)),
+        titles=_titles(subgroup, bool(all_changed), len(labels or before.labels)),
         key=key | (edits_key(comparison, drawn_edits) if edits else {}),
         labels=labels,
         tagged=tagged,
@@ -125,7 +128,8 @@ def change_figure(
                 drawing.link(panel, pair, NO_LINK, notes[pair])
         for pair in changed:
             drawing.link(panel, pair, _GLOW, layer=-1)
-            drawing.link(panel, pair, Estimate.of(rows[pair], side).stroke, notes[pair], layer=1)
+            stroke = Estimate.of(rows[pair], side).stroke
+            drawing.link(panel, pair, _VANISHED if stroke == NO_LINK else stroke, notes[pair], layer=1)
     draw_edits(drawing, 1, drawn_edits, notes)
     for pair in tagged:
         drawing.tag(

@@ -30,6 +30,7 @@ SIDE_BY_SIDE = 24  # more linked labels than this need the whole width, so their
 _TYPE_SIZES = (13, 17)  # in a small panel, and in a large one
 _GUTTER = 20
 _CLICK_SPACING = 36
+_TINT = "rgba(138, 148, 158, 0.09)"  # tells the second panel from the first
 _UNSEEN = "rgba(0, 0, 0, 0)"
 
 
@@ -84,8 +85,10 @@ class Drawing:
         columns = 1 if self.stacked else len(networks)
         if type_size is None:
             type_size = int(np.clip(math.sqrt(size[0] * size[1] / columns) / 38, *_TYPE_SIZES))
-            type_size -= (len(self.shown) > 12) + (len(self.shown) > 30)
+            type_size = max(type_size - (len(self.shown) > 12) - 3 * (len(self.shown) > 30), 11)
         self.radii = self._radii(type_size)
+        if linked > SIDE_BY_SIDE:
+            size = size[0], max(size[1], min(size[0] // 2, 40 * type_size + 80))
         self.top = 2 * type_size * bool(titles)
         self.bottom = key_height(self.key, size[0], type_size - 1)
         room = ((size[0] - _GUTTER * (columns - 1)) // columns, size[1] - self.top - self.bottom)
@@ -271,15 +274,21 @@ class Drawing:
                 )
             if shelf is not None:
                 font = {"size": self.layout.type_size - 1, "color": GREY, "style": "italic"}
-                corner = {"x": 0, "y": shelf + 4, "xanchor": "left", "yanchor": "top", "font": font}
+                corner = {"x": 3, "y": shelf + 4, "xanchor": "left", "yanchor": "top", "font": font}
                 frame["annotations"].append(self._text(panel, SHELF_TITLE, **corner))
                 across = {"xref": f"x{number}", "yref": f"y{number}", "x0": 0, "x1": width}
                 frame["shapes"].append({**rule, **across, "y0": shelf, "y1": shelf})
-            if panel and not self.stacked:
-                x = (left - _GUTTER / 2) / self.width
-                frame["shapes"].append(
-                    {**rule, "xref": "paper", "yref": "paper", "x0": x, "x1": x, "y0": 0, "y1": 1}
-                )
+            if panel:
+                whole = {
+                    "xref": f"x{number} domain",
+                    "yref": f"y{number} domain",
+                    "x0": 0,
+                    "x1": 1,
+                    "y0": 0,
+                    "y1": 1,
+                }
+                tint = {"type": "rect", "fillcolor": _TINT, "line": {"width": 0}, "layer": "below"}
+                frame["shapes"].append(tint | whole)
         return frame
 
     def figure(self) -> go.Figure:

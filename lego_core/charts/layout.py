@@ -175,7 +175,11 @@ def _arrange(
     boxes = np.array(
         [[_box(text, r, side, type_size) for side in SIDES] for text, r in zip(lines, radii, strict=True)]
     )
-    shortest = np.array([_TAGGED_LINK if link in tagged else 20 for link in links]) + radii[ends].sum(axis=1)
+    is_tagged = np.array([link in tagged for link in links])
+    girths, shortest = (
+        np.where(is_tagged, 5.0, 1.0),
+        np.where(is_tagged, _TAGGED_LINK, 20) + radii[ends].sum(axis=1),
+    )
     wanted = np.array([anchors.get(node.label, (np.nan, np.nan)) for node in nodes], float)
     start = np.where(np.isnan(wanted), _sketch(len(nodes), ends), wanted)
 
@@ -188,7 +192,9 @@ def _arrange(
     for _ in range(3):
         scale = np.array([width, height])
         spacing = min(0.95 * math.sqrt(width * height / len(nodes)), 16.0 * type_size)
-        problem = Problem(float(width), float(height), spacing, radii, boxes, ends, shortest, wanted * scale)
+        problem = Problem(
+            float(width), float(height), spacing, radii, boxes, ends, girths, shortest, wanted * scale
+        )
         tries = []
         for _ in range(starts):
             at, sides = start * scale, np.zeros(len(nodes), np.int64)
@@ -221,7 +227,7 @@ def lay_out(
 ) -> Layout:
     """The same arguments always give the same layout.
 
-    `tagged` links are made long enough to carry a tag. With `like`, labels stay near the places that those
+    `tagged` links get room for a tag. With `like`, labels stay near the places that those
     links alone would give them, so that one subgroup after another is drawn on much the same map.
     """
     linked = {label for link in links for label in link}

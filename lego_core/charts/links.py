@@ -13,6 +13,7 @@ from lego_core.charts.layout import text_width, wrap
 from lego_core.charts.style import BLUE, CHANGE, CHANGE_GLOW, GREY, SLATE, as_text, new_figure, shorten, times
 from lego_core.networks.network import Pair
 from lego_core.text.names import without_stem
+from lego_core.text.phrases import counted
 
 if TYPE_CHECKING:
     from lego_core.mining.subgroup import Subgroup
@@ -96,7 +97,15 @@ def forest_figure(
         hovermode="closest",
         hoverdistance=60,
         hoverlabel={"align": "left"},
-        legend={"traceorder": "reversed", "itemclick": False, "itemdoubleclick": False},
+        legend={
+            "xref": "container",
+            "x": 0.02,
+            "yref": "container",
+            "yanchor": "top",
+            "traceorder": "reversed",
+            "itemclick": False,
+            "itemdoubleclick": False,
+        },
     )
     clickable = {
         "customdata": [[labels.index(label) for label in pair] for pair in pairs],
@@ -114,29 +123,25 @@ def forest_figure(
         marker = {"color": colour, "symbol": symbol, "size": 9, "line": {"color": colour, "width": 1.5}}
         y = np.arange(len(rows)) + shift
         figure.add_scatter(x=ratio, y=y, mode="markers", name=name, marker=marker, error_x=bars, **clickable)
-    # A side without a ratio says why, where its mark would be.
-    missing = [
-        (row + shift, f"{SIDES[side]}: {one}")
-        for (side, estimates), (*_, shift) in zip(both.items(), looks, strict=True)
-        for row, one in enumerate(estimates)
-        if not one.known
-    ]
-    return figure.add_scatter(
-        x=[10 ** reach[0]] * len(missing),
-        y=[y for y, _ in missing],
-        text=[text for _, text in missing],
-        mode="text",
-        textposition="middle right",
-        textfont={"size": 11, "style": "italic"},
-        yaxis="y2",
-        hoverinfo="skip",
-        showlegend=False,
-    )
+    # A side without a ratio has its count where its mark would be.
+    for (side, estimates), (*_, shift) in zip(both.items(), looks, strict=True):
+        figure.add_scatter(
+            x=[None if one.known else 10 ** reach[0] for one in estimates],
+            y=np.arange(len(rows)) + shift,
+            text=[f"{SIDES[side]}: both in {counted(one.both, 'row')}" for one in estimates],
+            mode="text",
+            textposition="middle right",
+            textfont={"size": 11, "style": "italic"},
+            yaxis="y2",
+            showlegend=False,
+            **clickable,
+        )
+    return figure
 
 
 def _verdict(link: Any) -> str:
-    lines = wrap(brief(link.reading), 16)
+    lines = wrap(brief(link.reading), 16 if link.changed else 13)
     if not link.changed:
-        return "<br>".join(lines)
-    ratio = [times(link.ratio)] if len(lines) == 1 and not math.isnan(link.ratio) else []
+        return f'<span style="color:{GREY}">{"<br>".join(lines)}</span>'
+    ratio = [f"ratio {times(link.ratio)[1:]}"] if len(lines) == 1 and not math.isnan(link.ratio) else []
     return "<br>".join([*(f"<b>{line}</b>" for line in lines), *ratio])

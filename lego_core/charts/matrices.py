@@ -22,9 +22,9 @@ if TYPE_CHECKING:
     from lego_core.mining.result import MiningResult
     from lego_core.mining.subgroup import Subgroup
 
-_CELL = (16, 40)  # pixels, at least and at most
+_CELL = (11, 40)  # pixels, at least and at most
 _MOST_IN_OVERVIEW = 16  # labels
-_SLANT = math.radians(45)
+_SLANTED_FROM = 17  # pixels of a cell; narrower ones have upright names
 
 
 class _Matrix:
@@ -43,13 +43,16 @@ class _Matrix:
         self.place = {label: i for i, label in enumerate(shown)}
         names = without_stem(labels)
         self.names = [shorten(names[label], 30) for label in shown]
-        self.type_size = (type_size or 13) - (len(shown) > 12) - (len(shown) > 30)
+        self.type_size = (type_size or 13) - (len(shown) > 12) - 2 * (len(shown) > 30)
         self.left = max(text_width(name, self.type_size) for name in self.names) + 12
-        self.foot, self.head = self.left * math.sin(_SLANT) + 6, 26 * any(titles)
         cells = len(shown) - 1
         self.columns = len(titles) if len(titles) * (self.left + cells * _CELL[0]) < size[0] else 1
         self.across = min((size[0] / self.columns - self.left - 10) / cells, 1.6 * _CELL[1])
-        self.down = float(np.clip((size[1] - self.head - self.foot - 28) / cells, *_CELL))
+        self.slant = 45 if self.across >= _SLANTED_FROM else 90
+        self.foot, self.head = self.left * math.sin(math.radians(self.slant)) + 6, 26 * any(titles)
+        self.down = float(
+            np.clip((size[1] - self.head - self.foot - 28) / cells, self.type_size + 3, _CELL[1])
+        )
         self.cell = min(self.across, self.down)
         self.traces: list[dict[str, Any]] = []
 
@@ -115,7 +118,7 @@ class _Matrix:
                 "range": [-0.5, cells - 0.5],
                 "tickvals": list(range(cells)),
                 "ticktext": names[:-1],
-                "tickangle": -math.degrees(_SLANT),
+                "tickangle": -self.slant,
                 "anchor": f"y{number}",
                 **({"matches": "x"} if panel else {}),
             }
@@ -194,7 +197,11 @@ def matrix_figure(
     table = table[table["changed"] | (table["inside"] != TOO_FEW) | (table["outside"] != TOO_FEW)]
     links: dict[Pair, Any] = {(link.label_a, link.label_b): link for link in table.itertuples()}
     told = {label for pair in links for label in pair}
-    shown = [label for label in labels if label in told] or list(labels)
+    # The commonest first, which gathers the pairs that can be told.
+    by_frequency = subgroup.learner.global_network.frequencies.sort_values(
+        ascending=False, kind="stable"
+    ).index
+    shown = [label for label in by_frequency if label in told] or list(labels)
     part = f"; {len(shown)} of {len(labels)} labels have enough cases" if len(shown) < len(labels) else ""
     titles = [
         f"<b>Other rows</b>  ({len(subgroup.mask) - subgroup.rows:,}{part})",
@@ -212,7 +219,7 @@ def matrix_figure(
         ):
             pairs = [pair for pair, strength in strengths.items() if np.sign(strength) == sign]
             sizes = [
-                0.25 + 0.5 * math.sqrt(min(abs(strengths[pair]) / 4, 1)) if sign else 0.16 for pair in pairs
+                0.25 + 0.5 * math.sqrt(min(abs(strengths[pair]) / 4, 1)) if sign else 0.2 for pair in pairs
             ]
             matrix.mark(
                 panel, pairs, name, [notes[pair] for pair in pairs], size=sizes, color=colour, symbol=symbol

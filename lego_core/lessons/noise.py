@@ -32,7 +32,7 @@ def survival_finding(result: MiningResult) -> str:
     best, counts = result[0], []
     for title, draws in models_of(result).items():
         reached, total = int((draws.bests >= draws.observed[0]).sum()), len(draws.bests)
-        counts.append(f"{title}, {reached} of {total} do as well: p = {1 + reached}/{1 + total}.")
+        counts.append(f"{title}, {reached} of {total} do as well (p = {draws.p_values[0]:.2g}).")
     cause = f" It may be due to {joined(best.explained_by)}." if best.explained_by else ""
     return f"The best is {best.description}. {' '.join(counts)} **{best.verdict}.**{cause}"
 

@@ -64,3 +64,20 @@ def test_the_toolbars_offer_no_other_way_out(dark_page):
     labels = " ".join(buttons.evaluate_all("all => all.map(button => button.ariaLabel)"))
     assert "Pan" in labels and "Search" in labels
     assert not re.search("download|share|cloud|studio", labels, re.IGNORECASE)
+
+
+def test_a_chart_downloads_at_the_size_and_type_size_chosen_for_print(dark_page):
+    dark_page.get_by_role("button", name="For print").last.click()
+    dialog = dark_page.get_by_role("dialog")
+    dialog.get_by_label("Width (cm)").fill("8.5")
+    dialog.get_by_label("Height (cm)").fill("6")
+    dialog.get_by_label("Height (cm)").press("Enter")
+    dialog.get_by_text("8.5 × 6.0 cm").wait_for()
+    settle(dark_page)
+    svg = download(dialog.page, "SVG")[1].read_text(encoding="utf-8")
+    width, height, units = map(
+        float, re.search(r'width="(.*?)" height="(.*?)".*?viewBox="0 0 (\d+)', svg).groups()
+    )
+    assert (width * 2.54 / 96, height * 2.54 / 96) == pytest.approx((8.5, 6), abs=0.03)
+    pixels = float(re.search(r"font-size: ([\d.]+)px[^>]*>Coverage<", svg)[1])
+    assert pixels * width / units * 72 / 96 == pytest.approx(8, abs=0.03)

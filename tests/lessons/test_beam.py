@@ -7,8 +7,8 @@ POOLS = tidepools()
 
 
 def test_the_trace_is_the_real_search():
-    reports = trace(POOLS, MiningSettings(width=3, depth=3))
-    result = mine(POOLS.X, POOLS.Y, width=3, depth=3, n_jobs=1)
+    reports = trace(POOLS, MiningSettings(quality="weed", width=3, depth=3))
+    result = mine(POOLS.X, POOLS.Y, quality="weed", width=3, depth=3, n_jobs=1)
     assert sum(report.tried for report in reports) == result.evaluated
     assert sorted(q for report in reports for q in report.candidates["quality"]) == sorted(result.quality)
     assert [report.parents for report in reports] == [1, 3, 3]
@@ -34,3 +34,12 @@ def test_a_narrow_beam_misses_the_planted_pools_and_a_wide_one_wastes_work():
     assert "**wave exposure = sheltered and depth (cm) ≤ 50**. No beam" in width_finding(table, 8)
     assert "Width 8 does as well" in width_finding(table, 12)
     assert 1.7 < table["tried"][12] / table["tried"][6] < 2.3
+
+
+def test_over_many_tables_width_helps_the_edit_distance_far_more_than_the_default_measure():
+    def helped(quality):
+        tables = [by_width(tidepools(seed), quality, (1, 12)) for seed in range(12)]
+        return sum(table["quality"][12] > table["quality"][1] for table in tables)
+
+    assert helped("weed") >= 6
+    assert helped("odds") <= 3

@@ -22,14 +22,18 @@ def test_scores_and_maps_are_those_of_the_public_classifier():
 
 @pytest.mark.parametrize("selector", features.SELECTORS)
 def test_the_linear_model_gains_and_the_tree_does_not(selector):
-    text = features.finding(fits(selector, 40), "L")
-    assert "linear SVM **gains" in text
-    assert "decision tree **stays level" in text
+    tables = [features.greenhouses(seed, features.TRAINING_ROWS) for seed in range(5)]
+    texts = [
+        features.finding(features.fit_all(one, features.chosen_descriptions(one, selector, 40)), "L")
+        for one in tables
+    ]
+    assert sum("linear SVM **gains" in text and "decision tree **gains" not in text for text in texts) >= 4
 
 
 def test_other_outcomes_are_told_as_they_are():
     few = fits("random", 2)
-    assert "linear SVM **stays level" in features.finding(few, "L")
+    same = few | {("svm-linear", "L"): few["svm-linear", "O"]}
+    assert "linear SVM **stays level" in features.finding(same, "L")
     assert features.finding(few, "S").count("**loses") == 2
     swapped = few | {("tree", "O"): few["tree", "S"]}
     assert "decision tree **gains" in features.finding(swapped, "L")

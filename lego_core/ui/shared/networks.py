@@ -58,7 +58,8 @@ def views_of(subgroup: "Subgroup") -> dict[str, str]:
     """The views that `show_change` offers, with their titles. The first is the default."""
     if len(subgroup.learner.global_network.labels) <= FEW_LABELS:
         return {"whole": "Networks", "matrix": "Matrix"}
-    return {"changes": "Near the change", "whole": "Whole networks", "matrix": "Matrix"}
+    near = "Near the change" if subgroup.links["changed"].any() else "Nearest to a change"
+    return {"changes": near, "whole": "Whole networks", "matrix": "Matrix"}
 
 
 def show_change(
@@ -84,7 +85,8 @@ def show_change(
 
 
 def show_card(subgroup: "Subgroup", name: str) -> None:
-    st.container(key=name).html(card_html(subgroup))
+    if drawing := card_html(subgroup):
+        st.container(key=name).html(drawing)
 
 
 @st.cache_resource(
@@ -94,7 +96,8 @@ def _global_network(dataset: Dataset) -> Network:
     return learn_network(dataset.Y)
 
 
-def show_global_network(dataset: Dataset) -> None:
+def show_global_network(dataset: Dataset, share: float = 0.6) -> None:
+    """In a column that has this `share` of the page's width."""
     if dataset.Y.shape[1] < 2:
         st.info("A network needs at least two labels.")
         return
@@ -105,7 +108,7 @@ def show_global_network(dataset: Dataset) -> None:
         focus = view_state.kept(
             "data.neighbours", st.selectbox, "Focus", network.labels, None, width=340, **hint
         )
-    figure = network_figure(network, size=panel_size(above=300), focus=focus)
+    figure = network_figure(network, size=panel_size(share, above=300), focus=focus)
     show_network(figure, "global-network", "The Bayesian network of the labels on all rows")
     spans = ""
     if len(network.labels) < dataset.Y.shape[1]:

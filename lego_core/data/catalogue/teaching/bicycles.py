@@ -10,8 +10,7 @@ from lego_core.data.dataset import Dataset
 ABOUT = (
     "Which of six faults a workshop found in each of 1,200 bicycles. A worn chain makes the gears skip, and "
     "a bent wheel makes the brakes rub. Rust usually does no harm, but in one kind of bicycle it eats spokes "
-    "and rims, and two new links appear. Mine with the dependence shift to find out which: an empty cell "
-    "can be the clue."
+    "and rims, and two new links appear. Mine the data to find out which: an empty cell can be the clue."
 )
 
 

@@ -9,9 +9,9 @@ from lego_core.data.dataset import Dataset
 ABOUT = (
     "Which of six items are on each of 1,600 orders in a small chain of cafés. People take coffee or tea, "
     "a croissant with coffee, cake with tea, and soup or a sandwich. Then one branch starts a meal deal, and "
-    "there soup and sandwich go together. Their link flips but stays a link, so edit distance misses it: "
-    "mine with the dependence shift to find out where and when. Cold days are a decoy: they sell more "
-    "soup, and change no link."
+    "there soup and sandwich go together. Mine the data to find out where and when. The link flips but "
+    "stays a link, so edit distance misses it. Cold days are a decoy: they sell more soup, and change no "
+    "link."
 )
 
 
