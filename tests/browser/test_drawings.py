@@ -20,6 +20,7 @@ MEASURE = """chart => {
     const groups = [...panel.querySelectorAll("g.trace")];
     const all = (name, selector) =>
       groups.filter((g) => traceOf(g).name === name).flatMap((g) => [...g.querySelectorAll(selector)]);
+    if (!groups.length) return { nodes: [] };
     const { xaxis, yaxis } = traceOf(groups[0]);
     return {
       frame: box(chart.querySelector(`.draglayer .${xaxis}${yaxis} .nsewdrag`)),
@@ -30,10 +31,13 @@ MEASURE = """chart => {
     };
   });
 }"""
-LAID_OUT_FOR_THIS_WINDOW = """() => {
-  const axis = document.querySelector(".st-key-drawing-networks .js-plotly-plot")?._fullLayout?.xaxis;
-  return axis && Math.abs(axis._length / axis.range[1] - 1) < 0.06;
-}"""
+# Once both panels are drawn, and laid out for this window.
+MEASURED = f"""() => {{
+  const chart = document.querySelector(".st-key-drawing-networks .js-plotly-plot");
+  const axis = chart?._fullLayout?.xaxis;
+  const panels = axis && Math.abs(axis._length / axis.range[1] - 1) < 0.06 && ({MEASURE})(chart);
+  return panels?.length === 2 && panels.every((panel) => panel.nodes.length) && panels;
+}}"""
 
 
 @pytest.fixture(scope="module")
@@ -58,19 +62,20 @@ def opened(browser, url, size):
     page.set_default_timeout(90_000)
     expect.set_options(timeout=90_000)
     page.goto(url)
-    chart = page.locator(".st-key-drawing-networks .js-plotly-plot")
-    page.wait_for_function(LAID_OUT_FOR_THIS_WINDOW)
+    return page
+
+
+def measured(page):
     settle(page)
-    return page, chart
+    return page.wait_for_function(MEASURED, polling=200).json_value()
 
 
 @pytest.mark.parametrize("size", [(1024, 768), (1280, 720), (1920, 1080)])
 def test_no_name_is_cut_or_overlapped_and_no_link_runs_under_a_node(browser, birds, size):
     url, labels = birds
-    page, chart = opened(browser, f"{url}&data.drawing=whole", size)
-    panels = chart.evaluate(MEASURE)
+    page = opened(browser, f"{url}&data.drawing=whole", size)
+    panels = measured(page)
     page.close()
-    assert len(panels) == 2
     for panel in panels:
         assert ["".join(text.split()) for text in panel["texts"]] == [
             "".join(label.split()) for label in labels
@@ -87,19 +92,22 @@ def test_no_name_is_cut_or_overlapped_and_no_link_runs_under_a_node(browser, bir
 
 
 def test_a_label_answers_every_click_and_the_drawing_zooms(browser, birds):
-    page, chart = opened(browser, birds[0], (1280, 720))
+    page = opened(browser, birds[0], (1280, 720))
+    chart = page.locator(".st-key-drawing-networks .js-plotly-plot")
 
     def click(panel, node):
-        chart.scroll_into_view_if_needed()
-        left, top, right, bottom = chart.evaluate(MEASURE)[panel]["nodes"][node]
+        """The address keeps what is picked."""
+        measured(page)
+        page.get_by_test_id("stMain").evaluate("main => main.scrollTo({top: 0, behavior: 'instant'})")
+        before, (left, top, right, bottom) = page.url, measured(page)[panel]["nodes"][node]
         page.mouse.move(left, top)
         page.mouse.click((left + right) / 2, (top + bottom) / 2, delay=100)
-        settle(page)
+        page.wait_for_url(lambda url: url != before)
         return page.url
 
     first, second = click(0, 0), click(1, 1)
-    assert birds[0] != first != second
-    assert click(0, 0) == first
+    assert click(0, 0) == first != second
+    measured(page)
     widest = chart.evaluate("chart => chart.layout.xaxis2.range[1]")
     chart.hover()
     chart.get_by_role("button", name="Zoom in").click()

@@ -5,6 +5,7 @@ import pytest
 import lego_core as lego
 from lego_core.charts.saving import on_paper, pixels_per_centimetre
 from tests.browser.driver import find_chromium
+from tests.test_docs import run_examples
 
 needs_chromium = pytest.mark.skipif(not find_chromium(), reason="needs Chromium on PATH")
 
@@ -43,3 +44,11 @@ def test_a_network_is_laid_out_again_for_the_page(figure):
 def test_what_cannot_be_saved_is_refused(figure, tmp_path, name, options, message):
     with pytest.raises(lego.LegoError, match=message):
         lego.save_figure(figure, tmp_path / name, **options)
+
+
+@needs_chromium
+def test_the_manuals_example_writes_a_pdf_17_centimetres_wide(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run_examples("figures.md")
+    width = re.search(rb"/MediaBox \[0 0 ([\d.]+)", (tmp_path / "meal-deal.pdf").read_bytes())[1]
+    assert float(width) * 2.54 / 72 == pytest.approx(17, abs=0.05)

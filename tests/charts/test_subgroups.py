@@ -19,12 +19,12 @@ def test_a_crowded_scatter_keeps_the_best_and_a_point_near_every_row():
     assert gaps.max(axis=2).min(axis=1).max() < 0.05
 
 
-def test_the_noise_line_parts_the_descriptions_that_stand_out_from_the_rest():
-    data = lego.load("tidepools")
-    result = lego.mine(data.X, data.Y, permutations=99)
-    within, standing, line = coverage_figure(result, result.to_frame()).data
-    assert (standing.y > np.interp(standing.x, line.x, line.y)).all()
-    assert (within.y < np.interp(within.x, line.x, line.y) + 1e-3).all()
+def test_each_point_is_drawn_as_its_own_verdict():
+    result = lego.mine(lego.load("tidepools"), permutations=19)
+    traces = coverage_figure(result, result.to_frame()).data
+    assert len(traces) > 1
+    for trace in traces:
+        assert {result.verdicts[rank - 1].lower() for rank in trace.customdata} == {trace.name}
 
 
 @pytest.mark.parametrize(("steps", "step"), [(41, 0.1), (61, 0.5), (146, 1), (1000, 0.01)])
