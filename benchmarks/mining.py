@@ -1,4 +1,4 @@
-"""The miner beside SubDisc and pyAgrum, in one run. Needs Java, and the `benchmarks` extra.
+"""The thesis's search beside SubDisc and pyAgrum, in one run. Needs Java, and the `benchmarks` extra.
 
 python -m benchmarks.mining [--quick]
 """
@@ -17,15 +17,15 @@ WITH_SUBDISC = ("emotions", "scene", "yeast")
 _PEAK = """
 import resource, sys, lego_core as lego
 data = lego.load(sys.argv[1])
-lego.mine(data.X, data.Y).to_frame()
+lego.mine(data, quality="weed").descriptions
 print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
 """
 
 
-def median_seconds(work: Callable[[], object], budget: float = 2.0) -> float:
-    """At least three runs, and more while they fit in the budget."""
+def median_seconds(work: Callable[[], object], budget: float = 2.0, runs: int = 3) -> float:
+    """At least so many runs, and more while they fit in the budget."""
     times: list[float] = []
-    while len(times) < 3 or sum(times) < budget:
+    while len(times) < runs or sum(times) < budget:
         start = time.perf_counter()
         work()
         times.append(time.perf_counter() - start)
@@ -43,7 +43,7 @@ def main(names: tuple[str, ...]) -> None:
     searches = {}
     for name in names:
         data = lego.load(name)
-        mine = partial(lego.mine, data.X, data.Y)
+        mine = partial(lego.mine, data, quality="weed")
         candidates = mine().evaluated
         searches[name] = median_seconds(mine)
         weed = median_seconds(partial(mine, n_jobs=1)) / candidates
@@ -56,17 +56,11 @@ def main(names: tuple[str, ...]) -> None:
             flush=True,
         )
 
-    print(
-        "\n| Dataset | SubDisc, 2 threads | `mine` | Ratio | 99 shuffles, in searches "
-        "|\n|---|--:|--:|--:|--:|"
-    )
+    print("\n| Dataset | SubDisc, 2 threads | `mine` | Ratio |\n|---|--:|--:|--:|")
     for name in (name for name in names if name in WITH_SUBDISC):
         data, ours = lego.load(name), searches[name]
-        shuffles = median_seconds(partial(lego.mine, data.X, data.Y, permutations=99), 0) / ours - 1
         theirs = peers.subdisc_seconds(data.X, data.Y)
-        print(
-            f"| {name} | {theirs:.1f} s | {ours:.3f} s | {theirs / ours:,.0f}× | {shuffles:.0f} |", flush=True
-        )
+        print(f"| {name} | {theirs:.1f} s | {ours:.3f} s | {theirs / ours:,.0f}× |", flush=True)
 
 
 if __name__ == "__main__":

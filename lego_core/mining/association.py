@@ -9,6 +9,7 @@ from scipy.special import ndtri
 from lego_core.arrays.statistics import ALPHA
 
 FEWEST_CASES = 5  # in each cell of a table, for its odds ratio to be worth printing
+CELLS = ("both", "only_a", "only_b", "neither")
 TOGETHER, APART, NEVER = "go together", "avoid each other", "are never together"
 UNCLEAR, TOO_FEW = "show no clear link", "too few cases to tell"
 _Z = ndtri(1 - ALPHA / 2)

@@ -105,7 +105,9 @@ class BeamSearch:
         if self.settings.diverse and len(ranked.rules):
             masks = map(self.attributes.covers, ranked.rules[: _DIVERSE_POOL * width])
             bits = np.concatenate([pack_rows(mask[None]) for mask in masks])
-            ranked = ranked.take(np.unique(overlap.group_near_duplicates(bits)))
+            ranked = ranked.take(
+                np.unique(overlap.group_near_duplicates(bits, np.zeros(len(bits), np.int64)))
+            )
         return ranked.take(slice(width))
 
     def _refine(self, task: tuple[np.ndarray, np.ndarray, tuple[int, int]]) -> Candidates:

@@ -33,7 +33,7 @@ def largest_changes(study: Study, z: np.ndarray, verdicts: Sequence[Verdict]) ->
     largest = z[np.arange(len(z)), places]
 
     def words(pair: list[int], rises: bool, differs: bool, verdict: Verdict) -> str:
-        stands = verdict in (Verdict.STANDS_OUT, Verdict.CRUDE)
+        stands = verdict.differs
         change = f"{'' if stands and differs else 'perhaps '}{'more' if rises else 'less'} together"
         return f"{names[pair[0]]} – {names[pair[1]]}: {change}" if stands or differs else "no link"
 
@@ -46,8 +46,8 @@ def overview_of_pairs(
 ) -> pd.DataFrame:
     """The table of `MiningResult.pair_overview`, from the findings' z scores."""
     order, pairs = list(Verdict), study.pairs if len(z) else study.pairs[:0]
-    own = np.array([order.index(verdict) for verdict in verdicts], int)[:, None]
-    claims = np.where(corrected_p(z, len(pairs)) <= ALPHA, own, np.maximum(own, order.index(Verdict.CHANCE)))
+    own = np.array([verdict.tier for verdict in verdicts], int)[:, None]
+    claims = np.where(corrected_p(z, len(pairs)) <= ALPHA, own, np.maximum(own, Verdict.CHANCE.tier))
     best = np.lexsort([-np.abs(z), claims], axis=0)[:1].ravel(), np.arange(len(pairs))
     names = np.array(study.learner.labels, object)
     table = pd.DataFrame(
@@ -57,7 +57,7 @@ def overview_of_pairs(
             "z": z[best].astype(float),
             "rank": ranks[best[0]],
             "verdict": pd.array([order[claim].value for claim in claims[best]], dtype="str"),
-            "changed": claims[best] <= order.index(Verdict.CRUDE),
+            "changed": claims[best] <= Verdict.CRUDE.tier,
         }
     )
     return table.iloc[np.lexsort([-np.abs(z[best]), claims[best]])].reset_index(drop=True)

@@ -182,13 +182,13 @@ def count_sets(candidates: Array, ordered: Array, set_of_row: Array, parent_coun
 
 
 @kernel
-def find_leaders(bits: Array, sizes: Array, threshold: float) -> Array:
+def find_leaders(bits: Array, sizes: Array, tiers: Array, threshold: float) -> Array:
     """For each packed cover, the first leader that it overlaps by `threshold`; without one, it leads."""
     leader_of, leaders, count = np.empty(len(bits), np.int64), np.empty(len(bits), np.int64), 0
     for i in range(len(bits)):
         leader_of[i] = i
         for j in leaders[:count]:
-            if min(sizes[i], sizes[j]) < threshold * max(sizes[i], sizes[j]):
+            if tiers[j] > tiers[i] or min(sizes[i], sizes[j]) < threshold * max(sizes[i], sizes[j]):
                 continue
             both = 0
             for word in range(bits.shape[1]):

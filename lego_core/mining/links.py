@@ -8,7 +8,7 @@ from scipy.special import ndtr
 
 from lego_core.arrays.blas import one_blas_thread
 from lego_core.arrays.statistics import ALPHA
-from lego_core.mining.association import FEWEST_CASES, TOO_FEW, directions, with_interval
+from lego_core.mining.association import CELLS, FEWEST_CASES, TOO_FEW, directions, with_interval
 from lego_core.mining.noise import Verdict
 from lego_core.mining.odds import basis
 from lego_core.mining.odds.evidence import Evidence, cell_counts
@@ -18,8 +18,7 @@ from lego_core.mining.study import Study
 
 _RIDGE = 0.1  # light: it only keeps a coefficient finite
 _LARGEST_VARIANCE = 2.0  # of a log odds ratio; beyond it, the other labels leave too few cases to compare
-_CELLS = ("both", "only_a", "only_b", "neither")
-_SUSPECTS, _CULPRITS, _EXPLAINED = 8, 3, 0.2
+_SUSPECTS, _CULPRITS, _EXPLAINED = 8, 3, 0.1
 
 
 class Reading(StrEnum):
@@ -38,6 +37,7 @@ def corrected_p(z: np.ndarray, pairs: int) -> np.ndarray:
     return np.minimum(2 * ndtr(-np.abs(z)) * pairs, 1)
 
 
+@one_blas_thread()
 def _refit(labels: np.ndarray, offsets: np.ndarray, pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each pair's log odds ratio and its variance, as the means of its two labels' regressions.
 
@@ -60,30 +60,28 @@ def compare_links(study: Study, evidence: Evidence, mask: np.ndarray, verdict: V
     pairs = np.column_stack(np.triu_indices(len(names), 1))
     keys = pairs @ [len(names), 1]
     asked, tested = (np.isin(keys, some @ [len(names), 1]) for some in (study.asked_pairs, evidence.pairs))
-    effects, score_z = np.ones(len(pairs)), np.zeros(len(pairs))
-    effects[tested], score_z[tested] = (
-        evidence.design_effects,
-        evidence.z(Refinements.from_masks(mask[None]))[0],
-    )
+    subgroup, (effects, score_z, capped_z) = Refinements.from_masks(mask[None]), np.zeros((3, len(pairs)))
+    effects[tested] = evidence.design_effects
+    score_z[tested], capped_z[tested] = evidence.z(subgroup)[0], evidence.capped(study.learner).z(subgroup)[0]
 
     columns, estimates = {}, []
     for side, rows in (("inside", mask[study.order]), ("outside", ~mask[study.order])):
         cells = cell_counts(study.labels[rows], pairs)
         enough, estimate = tested & (cells.min(axis=1) >= FEWEST_CASES), np.full((2, len(pairs)), np.nan)
-        with one_blas_thread():
-            estimate[:, enough] = _refit(study.labels[rows], evidence.offsets[:, rows], pairs[enough])
+        estimate[:, enough] = _refit(study.labels[rows], evidence.offsets[:, rows], pairs[enough])
         estimate[:, estimate[1] > _LARGEST_VARIANCE] = np.nan
         estimates.append((estimate[0], estimate[1] * effects))
         ratio, low, high = with_interval(*estimates[-1])
-        columns |= {f"{cell}_{side}": count for cell, count in zip(_CELLS, cells.T, strict=True)}
+        columns |= {f"{cell}_{side}": count for cell, count in zip(CELLS, cells.T, strict=True)}
         columns |= {f"odds_ratio_{side}{end}": v for end, v in (("", ratio), ("_low", low), ("_high", high))}
         columns[side] = directions(cells, low, high)
 
     (here, variance_here), (there, variance_there) = estimates
     ratio, low, high = with_interval(here - there, variance_here + variance_there)
     wald_z = (here - there) / np.sqrt(variance_here + variance_there)
-    # The score test needs no ratio, and so works beside an empty cell. Where there is one, both must pass.
-    z = np.fmin(np.abs(score_z), np.maximum(wald_z * np.sign(score_z), 0)) * np.sign(score_z)
+    # The score test must be borne out by the refit or, where that gives no ratio, by the plain counts.
+    second_z = np.where(np.isnan(ratio), capped_z, wald_z)
+    z = np.clip(second_z, np.minimum(score_z, 0), np.maximum(score_z, 0))
     p_value = np.where(tested, corrected_p(z, len(evidence.pairs)), np.nan)
     claim = {Verdict.CRUDE: Reading.CRUDE, Verdict.CHANCE: Reading.CHANCE}.get(verdict, Reading.CHANGES)
     reading = np.select(
@@ -110,16 +108,28 @@ def compare_links(study: Study, evidence: Evidence, mask: np.ndarray, verdict: V
     return table.iloc[np.lexsort([-np.abs(score_z), ~tested, ~(p_value <= ALPHA)])].reset_index(drop=True)
 
 
-def explaining_attributes(study: Study, mask: np.ndarray) -> tuple[str, ...]:
-    """The covariates that, each alone, take most from the subgroup's largest crude difference."""
-    crude, subgroup = study.evidence()[-1], Refinements.from_masks(mask[None])
-    z = np.abs(crude.z(subgroup)[0])
-    pair = crude.pairs[z.argmax(), None]
+def explaining_attributes(study: Study, mask: np.ndarray, link: pd.Series) -> tuple[str, ...]:
+    """The covariates that, each alone, take most from this link's crude difference."""
+    subgroup = Refinements.from_masks(mask[None])
+    pair = np.array([[study.learner.labels.index(link[end]) for end in ("label_a", "label_b")]])
+
+    def difference(names: list[str]) -> float:
+        """The refit's, or the score test's where there is no ratio."""
+        evidence = study.weigh(names, pair)
+        if np.isnan(link["ratio"]):
+            return evidence.z(subgroup)[0, 0]
+        inside, outside = (
+            _refit(study.labels[rows], evidence.offsets[:, rows], pair)[0][0]
+            for rows in (mask[study.order], ~mask[study.order])
+        )
+        return inside - outside
+
     # A shared cause goes with both labels, so only the likeliest few are worth a fit.
     centred = (study.labels[:, pair[0]] - study.labels[:, pair[0]].mean(axis=0)).astype(np.float32)
     shared = {name: basis.association(study.expanded(name), centred).prod() for name in study.covariates}
     suspects = sorted(shared, key=lambda name: -shared[name])[:_SUSPECTS]
-    taken = {name: 1 - (study.weigh([name], pair).z(subgroup)[0, 0] / z.max()) ** 2 for name in suspects}
+    crude = difference([]) or np.nan
+    taken = {name: 1 - difference([name]) / crude for name in suspects}
     least = max(_EXPLAINED, max(taken.values(), default=0) / 2)
     return tuple(name for name in sorted(taken, key=lambda name: -taken[name]) if taken[name] >= least)[
         :_CULPRITS

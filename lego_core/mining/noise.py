@@ -37,6 +37,16 @@ class Verdict(StrEnum):
     CHANCE = "Could be chance"
     UNTESTED = "Not tested"
 
+    @property
+    def tier(self) -> int:
+        """0 for the strongest claim."""
+        return self._member_names_.index(self.name)
+
+    @property
+    def differs(self) -> bool:
+        """Whether the difference is more than noise, with or without adjusting."""
+        return self in (Verdict.STANDS_OUT, Verdict.CRUDE)
+
     def meaning(self, adjusted: bool = True) -> str:
         """One line; `adjusted` tells whether the search adjusted for anything."""
         return {

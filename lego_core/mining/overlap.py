@@ -1,4 +1,7 @@
-"""Telling ten findings from one finding ten times."""
+"""Telling ten findings from one finding ten times.
+
+Covers come packed and best first. None folds under one of a later tier, which has a weaker verdict.
+"""
 
 import numpy as np
 
@@ -19,13 +22,15 @@ def jaccard(bits: np.ndarray) -> np.ndarray:
     return both / np.maximum(both.diagonal() + both.diagonal()[:, None] - both, 1)
 
 
-def group_near_duplicates(bits: np.ndarray) -> np.ndarray:
-    """For packed covers, best first: the best one that each is a near-duplicate of, or else itself."""
-    return find_leaders(bits, count_shared(bits, bits), NEAR_DUPLICATE)
+def group_near_duplicates(bits: np.ndarray, tiers: np.ndarray) -> np.ndarray:
+    """For each cover: the best one that it is a near-duplicate of, or else itself."""
+    return find_leaders(bits, count_shared(bits, bits), tiers, NEAR_DUPLICATE)
 
 
-def group_echoes(bits: np.ndarray, rows: int, z: np.ndarray, threshold: float) -> np.ndarray:
-    """For packed covers, best first: the best one that each is an echo of, or else itself.
+def group_echoes(
+    bits: np.ndarray, tiers: np.ndarray, rows: int, z: np.ndarray, threshold: float
+) -> np.ndarray:
+    """For each cover: the best one that it is an echo of, or else itself.
 
     If a link changes in one subgroup, it also differs in every subgroup that holds more or fewer of those
     rows than chance gives: by the first one's z, times the correlation of the two covers.
@@ -36,7 +41,10 @@ def group_echoes(bits: np.ndarray, rows: int, z: np.ndarray, threshold: float) -
     correlation = (both - np.outer(share, share)) / np.outer(spread, spread)
     leader_of = np.arange(len(bits))
     for i, own in enumerate(z):
-        leaders, counting = np.flatnonzero(leader_of[:i] == np.arange(i)), own**2 > threshold
+        leaders, counting = (
+            np.flatnonzero((leader_of[:i] == np.arange(i)) & (tiers[:i] <= tiers[i])),
+            own**2 > threshold,
+        )
         left = own[counting] - correlation[i, leaders, None] * z[leaders][:, counting]
         evidence = np.maximum(np.vstack([left, own[counting]]) ** 2 - threshold, 0).sum(axis=1)
         leader_of[i] = next(iter(leaders[evidence[:-1] < ECHO * evidence[-1]]), i)

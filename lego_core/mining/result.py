@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -20,6 +20,9 @@ from lego_core.mining.study import Study
 from lego_core.mining.subgroup import Subgroup
 from lego_core.networks.learning import NetworkLearner
 from lego_core.networks.network import Network
+
+if TYPE_CHECKING:
+    import plotly.graph_objects as go
 
 _COVER_CELLS = 10_000_000  # how many booleans are unpacked at a time
 _CLOSELY_READ = 300  # the best findings, which are checked for echoes and make up the overview of pairs
@@ -40,7 +43,7 @@ class MiningResult:
         From the noise test, with and without adjusting for the attributes.
     verdicts : list of Verdict
     findings : ndarray
-        The indices of the descriptions that do not repeat a better one.
+        The indices of the descriptions that do not repeat a better one, the strongest verdicts first.
     leaders : ndarray
         For each description, the index of the finding that it repeats, or its own.
     global_network : Network
@@ -137,6 +140,33 @@ class MiningResult:
     def __repr__(self) -> str:
         return f"<MiningResult: {len(self):,} descriptions by {self.settings.quality}>"
 
+    def _repr_html_(self) -> str:
+        from lego_core.charts.notebook import result_html
+
+        return result_html(self)
+
+    def plot(self, size: tuple[int, int] = (640, 420)) -> "go.Figure":
+        """Draw which links change anywhere: the table of `pair_overview`, as on the Mine page.
+
+        Parameters
+        ----------
+        size : (int, int)
+            Width and height in pixels. A higher figure has room for more labels, up to 16.
+
+        Returns
+        -------
+        plotly.graph_objects.Figure
+            `save_figure` writes it to a file.
+
+        Examples
+        --------
+        >>> import lego_core as lego
+        >>> figure = lego.mine(lego.load("cafe")).plot()
+        """
+        from lego_core.charts.matrices import pairs_figure
+
+        return pairs_figure(self, size=size)
+
     def covers(self, X: Any, indices: Iterable[int] | None = None) -> np.ndarray:
         """Which rows of X each description covers, shape (rows, descriptions)."""
         return covers(self.descriptions if indices is None else [self.descriptions[i] for i in indices], X)
@@ -170,20 +200,27 @@ class MiningResult:
         return overlap.jaccard(self._packed_covers(indices))
 
     @cached_property
+    def _tiers(self) -> np.ndarray:
+        return np.array([verdict.tier for verdict in self.verdicts], np.int64)
+
+    @cached_property
     def leaders(self) -> np.ndarray:
         bits = self._packed_covers(range(len(self)))
-        leaders = overlap.group_near_duplicates(bits)
-        if self.settings.measure.symmetric and len(self):
-            best, models = np.unique(leaders)[:_CLOSELY_READ], self.study.evidence()
-            z = np.vstack([np.hstack([model.z(some) for model in models]) for some in self.refinements(best)])
-            moved = np.arange(len(self))
-            moved[best] = best[overlap.group_echoes(bits[best], len(self.X), z, models[0].threshold)]
-            leaders = moved[leaders]
-        return leaders
+        leaders = overlap.group_near_duplicates(bits, self._tiers)
+        # The thesis's measures rank by something other than the evidence, which matters only where it stands.
+        symmetric = self.settings.measure.symmetric
+        best = np.array([i for i in np.unique(leaders) if symmetric or self.verdicts[i].differs], int)
+        if not len(best := best[:_CLOSELY_READ]):
+            return leaders
+        z, threshold = self._z_and_verdicts(best)[0], self.study.evidence()[0].threshold
+        moved = np.arange(len(self))
+        moved[best] = best[overlap.group_echoes(bits[best], self._tiers[best], len(self.X), z, threshold)]
+        return moved[leaders]
 
     @property
     def findings(self) -> np.ndarray:
-        return np.flatnonzero(self.leaders == np.arange(len(self)))
+        own = np.flatnonzero(self.leaders == np.arange(len(self)))
+        return own[np.argsort(self._tiers[own], kind="stable")]
 
     def _z_and_verdicts(self, indices: Indices) -> tuple[np.ndarray, list[Verdict]]:
         verdicts = [self.verdicts[i] for i in indices]

@@ -161,6 +161,7 @@ def noise_test(
         test = noise.run_noise_test(
             study, np.hstack(observed), noise.check_draws(draws), random_state, run, tell
         )
+    tell(1)
     return result.with_noise(test)
 
 

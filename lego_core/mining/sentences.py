@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from lego_core.arrays.statistics import ALPHA
-from lego_core.mining.association import APART, TOGETHER, TOO_FEW
+from lego_core.mining.association import APART, CELLS, TOGETHER, TOO_FEW
 from lego_core.mining.noise import Verdict
 from lego_core.text.phrases import counted, joined
 
@@ -21,8 +21,8 @@ def two_digits(ratio: float) -> str:
 def _figure(link: Any, side: str, name_it: bool) -> str:
     ratio = getattr(link, f"odds_ratio_{side}")
     if np.isnan(ratio):
-        rows = sum(getattr(link, f"{cell}_{side}") for cell in ("both", "only_a", "only_b", "neither"))
-        return f"(both in {getattr(link, f'both_{side}'):,} of {rows:,} rows)"
+        both, only_a, only_b, neither = (getattr(link, f"{cell}_{side}") for cell in CELLS)
+        return f"(both in {both:,} of {both + only_a + only_b + neither:,} rows, one in {only_a + only_b:,})"
     return f"({'odds ratio ' if name_it else ''}{two_digits(ratio)})"
 
 
@@ -45,7 +45,7 @@ def change_sentence(
     differing = links[links["p_value"] <= ALPHA]
     if links["p_value"].isna().all():
         return "No pair of labels has cases enough to tell whether its link changes."
-    if differing.empty and verdict in (Verdict.STANDS_OUT, Verdict.CRUDE):
+    if differing.empty and verdict.differs:
         return f"No single link clearly differs. The likeliest: here {_clauses(links[:1], names)}."
     if differing.empty:
         return "No link is shown to change here."
@@ -54,10 +54,8 @@ def change_sentence(
     text, more = f"Here {_clauses(differing[:_LINKS_NAMED], names)}.", len(differing) - _LINKS_NAMED
     if more > 0:
         text += f" {counted(more, 'more link')} {'differs' if more == 1 else 'differ'}."
-    if verdict == Verdict.CRUDE:
-        text += (
-            f" This may be due to {joined(explained_by) if explained_by else 'several attributes together'}."
-        )
+    if explained_by:
+        text += f" This may be due to {joined(explained_by)}."
     return text
 
 

@@ -143,6 +143,6 @@ class Study:
     def evidence(self, run: Callable[..., Iterable[Any]] = map) -> list[Evidence]:
         """The adjusted evidence and then the crude; only the crude if nothing is adjusted for."""
         if not self._evidence:
-            models = [self.covariates, ()] if self.covariates else [()]
-            self._evidence[:] = [self.weigh(names, self.pairs, run) for names in models]
+            adjusted = [self.weigh(self.covariates, self.pairs, run)] if self.covariates else []
+            self._evidence[:] = [*adjusted, self.weigh((), self.pairs, run).capped(self.learner)]
         return self._evidence

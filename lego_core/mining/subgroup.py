@@ -95,7 +95,9 @@ class Subgroup:
 
     @cached_property
     def explained_by(self) -> tuple[str, ...]:
-        return explaining_attributes(self.study, self.mask) if self.verdict == Verdict.CRUDE else ()
+        if self.verdict != Verdict.CRUDE:
+            return ()
+        return explaining_attributes(self.study, self.mask, self.links.iloc[0])
 
     @cached_property
     def sentence(self) -> str:

@@ -1,7 +1,5 @@
 """What the noise test means for a whole search, in a few sentences."""
 
-from collections import Counter
-
 from lego_core.arrays.statistics import ALPHA
 from lego_core.mining import noise
 from lego_core.mining.noise import Verdict
@@ -13,11 +11,8 @@ _BEYOND_BELIEF = 100  # a larger factor is not worth printing
 
 
 def count_significant(result: MiningResult, verdict: Verdict = Verdict.STANDS_OUT) -> int:
-    """How many distinct findings have a description with this verdict, and none with a stronger one."""
-    order, strongest = list(Verdict), {}
-    for leader, own in zip(result.leaders.tolist(), result.verdicts, strict=True):
-        strongest[leader] = min(strongest.get(leader, own), own, key=order.index)
-    return Counter(strongest.values())[verdict]
+    """How many distinct findings have this verdict."""
+    return sum(result.verdicts[i] == verdict for i in result.findings) if verdict in result.verdicts else 0
 
 
 def noise_sentence(result: MiningResult) -> str:

@@ -17,7 +17,7 @@ def test_mine_prints_findings_and_writes_what_the_library_finds(tmp_path):
         "mine", "tidepools", "--quality", "shift", "--permutations", 19, "--out", tmp_path / "found.csv"
     )
     assert "wave exposure = sheltered and depth (cm) ≤ 50" in done.stdout
-    assert "stand out from noise" in done.stdout
+    assert "Stands out (p = 0.05" in done.stdout
     data = lego.load("tidepools")
     expected = lego.mine(data.X, data.Y, quality="shift", permutations=19).to_frame()
     pd.testing.assert_frame_equal(pd.read_csv(tmp_path / "found.csv"), expected, check_dtype=False)

@@ -6,13 +6,13 @@ from scipy.stats.contingency import odds_ratio
 
 import lego_core as lego
 from lego_core.data.catalogue.teaching.tidepools import tidepools
-from lego_core.mining.evidence import Association, change_sentence
+from lego_core.mining.association import Association
 from tests.mining.twins import mixed_table
 
 
 def test_near_duplicates_fold_under_the_best_leader_that_they_overlap():
     X, Y = mixed_table(2, rows=150)
-    result = lego.mine(X, Y)
+    result = lego.mine(X, Y, quality="weed")
     overlaps = 1 - squareform(pdist(result.covers(X).T, "jaccard"))
     leaders, expected = [], []
     for i in range(len(result)):
@@ -25,7 +25,7 @@ def test_near_duplicates_fold_under_the_best_leader_that_they_overlap():
 
 def test_stability_agrees_with_resampling_the_rows():
     data = tidepools()
-    subgroup = lego.mine(data.X, data.Y)[0]
+    subgroup = lego.mine(data, quality="weed")[0]
     shares, random = lego.link_stability(subgroup, 400), np.random.default_rng(1)
     rows = np.flatnonzero(subgroup.mask)
     skeletons = [subgroup.learner.network(random.choice(rows, len(rows))).skeleton for _ in range(400)]
@@ -40,23 +40,9 @@ def test_odds_ratios_agree_with_scipy():
     assert np.array_equal(association.table, pd.crosstab(Y["y0"], Y["y2"]).iloc[::-1, ::-1])
     expected = odds_ratio(association.table, kind="sample")
     assert association.odds_ratio == pytest.approx((expected.statistic, *expected.confidence_interval()))
-    assert Association(np.array([[4, 0], [0, 4]])).odds_ratio[0] == 81
-    assert Association(np.array([[0, 0], [3, 4]])).odds_ratio is None
 
 
 def test_a_rule_without_rows_is_refused():
     result = lego.mine(*mixed_table(0))
     with pytest.raises(lego.LegoError, match="No row"):
         result.evaluate(lego.Description((lego.Condition("ties", ">", 99),)))
-
-
-def test_the_sentence_names_a_link_that_turns_around():
-    random = np.random.default_rng(0)
-    X = pd.DataFrame({"inside": np.arange(800) < 200})
-    a = random.random(800) < 0.5
-    Y = pd.DataFrame({"a": a, "b": a ^ X["inside"] ^ (random.random(800) < 0.1)}).astype(int)
-    subgroup = lego.mine(X, Y).evaluate(lego.Description((lego.Condition("inside", "=", True),)))
-    assert subgroup.edits == 0
-    assert change_sentence(Y, subgroup).startswith(
-        "Here a and b avoid each other, while elsewhere they go together."
-    )

@@ -1,3 +1,4 @@
+import re
 from itertools import combinations, starmap
 
 import numpy as np
@@ -7,9 +8,10 @@ import scipy.sparse
 
 import lego_core as lego
 from lego_core.data.catalogue.teaching.tidepools import planted, tidepools
-from lego_core.mining import beam
+from lego_core.mining import beam, refinements
+from lego_core.mining.qualities import QUALITIES
 from lego_core.mining.search import prepare
-from lego_core.networks.learning import NetworkLearner
+from lego_core.mining.study import Study
 from tests.mining import twins
 from tests.planted import planted_table
 
@@ -41,29 +43,48 @@ def assert_printed_rules_select_the_counted_rows(X, result, step=1):
         assert result.evaluate(subgroup.description).quality == result.quality[i]
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_printed_rules_select_the_counted_rows(seed):
-    X, Y = twins.mixed_table(seed)
-    assert_printed_rules_select_the_counted_rows(X, lego.mine(X, Y, depth=3, width=4))
+@pytest.mark.parametrize(("seed", "quality"), list(enumerate(QUALITIES)))
+def test_every_measure_keeps_the_contract(seed, quality):
+    X, Y = twins.mixed_table(seed, rows=300)
+    result = lego.mine(X, Y, quality=quality, depth=3, width=4, permutations=19)
+    assert_printed_rules_select_the_counted_rows(X, result, step=2)
+    entry, best = QUALITIES[quality], result[0]
+    assert entry.title and entry.help and entry.definition
+    printed = re.search(r"Quality (-?[\d.,]+)\*", " ".join(entry.explain(best)))[1]
+    assert float(printed.replace(",", "")) == pytest.approx(best.quality, abs=0.051)
+    assert result.edits is None if not entry.counts_edits else result.edits[0] == best.edits
+    others = (
+        lego.mine(X, Y, quality=other, depth=1, permutations=0) for other in QUALITIES if other != quality
+    )
+    assert all(other.evaluate(best.description).quality != best.quality for other in others)
 
 
 @pytest.mark.parametrize(("name", "step"), [("emotions", 20), ("flags", 3), ("foodtruck", 3)])
 def test_printed_rules_select_the_counted_rows_of_benchmarks(datasets, name, step):
     data = lego.load(name)
-    assert_printed_rules_select_the_counted_rows(data.X, lego.mine(data.X, data.Y), step)
+    assert_printed_rules_select_the_counted_rows(data.X, lego.mine(data, permutations=0), step)
 
 
 @pytest.mark.parametrize(
-    ("labels", "settings"), [(5, {}), (20, {"quality": "shift"}), (10, {"diverse": True})]
+    ("labels", "settings"),
+    [
+        (5, {}),
+        (7, {"groups": "colour"}),
+        (5, {"quality": "weed"}),
+        (20, {"quality": "shift"}),
+        (10, {"diverse": True}),
+    ],
 )
 def test_results_do_not_depend_on_threads_row_order_or_task_size(labels, settings, monkeypatch):
-    X, Y = twins.mixed_table(7, labels=labels)
+    X, Y = twins.mixed_table(7, rows=300, labels=labels)
     expected = lego.mine(X, Y, n_jobs=1, permutations=5, **settings)
     order = np.random.default_rng(0).permutation(len(X))
-    monkeypatch.setattr(beam, "_COUNTS", 1)
+    monkeypatch.setattr(refinements, "_COUNTS", 1)
+    monkeypatch.setattr(beam, "_TASK_ROWS", 100)
     result = lego.mine(X.iloc[order], Y.iloc[order], n_jobs=5, permutations=5, **settings)
     pd.testing.assert_frame_equal(result.to_frame(), expected.to_frame(), check_exact=True)
-    assert np.array_equal(result.shuffled_bests, expected.shuffled_bests)
+    assert np.array_equal(result.noise.adjusted.bests, expected.noise.adjusted.bests)
+    pd.testing.assert_frame_equal(result[0].links, expected[0].links, check_exact=True)
     assert result.global_network == expected.global_network
     assert result[0].network == expected[0].network
 
@@ -93,7 +114,7 @@ def test_a_diverse_beam_holds_no_near_duplicates():
     X, Y, _ = planted_table(3, rows=600)
 
     def first_beam(diverse):
-        search = prepare(X, NetworkLearner(Y), lego.MiningSettings(quality="shift", diverse=diverse))
+        search = prepare(Study.of(X, Y, lego.MiningSettings(quality="shift", diverse=diverse)))
         return [rule.covers(X) for rule in search.attributes.describe(next(search.levels()).beam.rules)]
 
     plain, diverse = first_beam(False), first_beam(True)
@@ -139,7 +160,7 @@ def test_a_search_without_candidates_is_empty():
 def test_progress_rises_and_can_stop_the_search():
     X, Y = twins.mixed_table(0)
     shares = []
-    lego.mine(X, Y, progress=shares.append)
+    lego.mine(X, Y, progress=shares.append, n_jobs=1)
     assert shares == sorted(shares)
     assert shares[-1] == 1
 
@@ -156,13 +177,24 @@ def test_progress_rises_and_can_stop_the_search():
     [
         ({"quality": "best"}, "no quality measure"),
         ({"depth": 0}, "depth must be"),
-        ({"width": 2.5}, "width must be"),
+        ({"width": 2.5}, "width cannot be 2.5"),
         ({"min_coverage": 10}, "share of the rows"),
         ({"labels": ["y0", "other"]}, "no label 'other'"),
-        ({"permutations": -1}, "shuffles"),
+        ({"permutations": -1}, "draws"),
+        ({"min_coverage": "a tenth"}, "min_coverage cannot be"),
+        ({"adjust": ["height"]}, "no attribute 'height'"),
+        ({"pairs": [("y0", "other")]}, "'other'"),
+        ({"pairs": ("y0", "y1")}, "two labels"),
+        ({"pairs": [("y0", "y1")], "quality": "weed"}, "choose odds"),
+        ({"groups": [1, 2]}, "one value for each"),
         ({"widht": 3}, "no mining setting 'widht'"),
     ],
 )
 def test_bad_settings_are_refused(settings, message):
     with pytest.raises(lego.LegoError, match=message):
         lego.mine(*twins.mixed_table(0), **settings)
+
+
+def test_settings_are_converted_and_not_taken_for_true():
+    settings = lego.MiningSettings(optimal="no", min_coverage="0.2", width=np.int64(3), adjust="age")
+    assert settings == lego.MiningSettings(optimal=False, min_coverage=0.2, width=3, adjust=["age"])

@@ -9,8 +9,10 @@ import numpy as np
 
 from lego_core.mining.odds import kernels
 from lego_core.mining.odds.background import fit_background
+from lego_core.mining.odds.homogeneity import cap_by_counts
 from lego_core.mining.refinements import Refinements
 from lego_core.networks.instructions import LANES
+from lego_core.networks.learning import NetworkLearner
 
 CHARGE = 6.0  # for each condition after the first
 CRUDE_WEIGHT = 0.25
@@ -51,6 +53,7 @@ class Evidence:
     units: np.ndarray
     design_effects: np.ndarray  # for each pair, by how much the groups widen its variance
     signs: np.ndarray  # 1 for each row, or a draw of the noise test
+    learner: NetworkLearner | None = None  # if its counts cap the evidence
 
     @classmethod
     def weigh(
@@ -93,16 +96,33 @@ class Evidence:
         return (self._totals[:, 1] * self.units[:, 1]).ravel()[: len(self.pairs)] / self.design_effects**2
 
     def with_signs(self, signs: np.ndarray) -> "Evidence":
-        return replace(self, signs=signs)
+        """A draw of the noise test. It has no counts to be capped by, which errs towards caution."""
+        return replace(self, signs=signs, learner=None)
 
-    def quality(self, subgroups: Refinements, signed_squares: np.ndarray = _NOT_WANTED) -> np.ndarray:
+    def capped(self, learner: NetworkLearner) -> "Evidence":
+        """The same, except that a difference counts only as far as the plain counts bear it out."""
+        return replace(self, learner=learner)
+
+    def quality(self, subgroups: Refinements) -> np.ndarray:
         """What each subgroup's pairs exceed the threshold by, less the charge for its conditions."""
-        evidence = self.blocks, self.units, self.signs, self._totals
-        excess = kernels.compare(evidence, self.threshold, *subgroups, signed_squares)
+        if self.learner is None:
+            excess = self._compare(subgroups, _NOT_WANTED)
+        else:
+            excess = np.maximum(np.abs(self._signed_squares(subgroups)) - self.threshold, 0).sum(1, float)
         return excess - CHARGE * np.maximum(subgroups.conditions - 1, 0)
 
     def z(self, subgroups: Refinements) -> np.ndarray:
         """Shape (subgroups, pairs): positive where the pair goes together more inside than outside."""
-        squares = np.empty((len(subgroups.candidates), len(self.blocks) * LANES), np.float32)
-        self.quality(subgroups, squares)
+        squares = self._signed_squares(subgroups)
         return np.copysign(np.sqrt(np.abs(squares)), squares)[:, : len(self.pairs)]
+
+    def _signed_squares(self, subgroups: Refinements) -> np.ndarray:
+        squares = np.empty((len(subgroups.candidates), len(self.blocks) * LANES), np.float32)
+        self._compare(subgroups, squares)
+        if self.learner is not None:
+            cap_by_counts(squares, self.threshold, subgroups, self.pairs, self.learner)
+        return squares
+
+    def _compare(self, subgroups: Refinements, signed_squares: np.ndarray) -> np.ndarray:
+        evidence = self.blocks, self.units, self.signs, self._totals
+        return kernels.compare(evidence, self.threshold, *subgroups, signed_squares)
