@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from sklearn.tree import ExtraTreeRegressor
@@ -10,20 +10,38 @@ from sklearn.tree import ExtraTreeRegressor
 from lego_core.classifiers.blend import ridge
 from lego_core.classifiers.cost import Shape
 from lego_core.classifiers.savable import Savable
-from lego_core.classifiers.training import TrainingSet
+from lego_core.classifiers.training import WORKING_BYTES, TrainingSet
 from lego_core.classifiers.trees import Forest
 
 DESCRIPTIONS = "descriptions"
-# Each kernel's γ on the attributes and on the descriptions, times the mean squared distance between rows.
-KERNELS = {"wide kernel": (0.5, 0), "middle kernel": (2, 0), "narrow kernel": (5, 0), DESCRIPTIONS: (2, 0.5)}
 TREES = 100
 MOST_EXACT = 3000  # rows; the exact kernel's time grows with their cube
 LANDMARKS = 1500  # of the low-rank kernel that takes its place
 MOST_CHECKED = 8000  # rows whose held-out scores set the weights, calibration and cut-off
+KERNEL_BYTES = 350_000_000  # that fitting one kernel needs, besides a copy of the rows
 MOST_DRAWN = 20_000  # rows for one tree
 LARGEST_GROUP = 500  # rows; leaving out a larger one would cost as much as a refit
 CLIP = 4  # standard deviations
-WORD_SHARE = 0.95  # with more 0/1 columns than this, and many of them, rows are taken for bags of words
+SCORE_RANGE = (-0.5, 1.5)  # a kernel's scores overshoot 0 and 1, and must not do so wildly
+KNOTS = 128  # quantiles, among which a number is ranked
+WORD_SHARE = 0.95  # with a greater share of 0/1 columns, rows are taken for bags of words
+
+
+class Kernel(NamedTuple):
+    """γ is given in units of 1 over the mean squared distance between rows."""
+
+    gamma: float
+    description_gamma: float = 0
+    on_ranks: bool = False  # which no long tail can dominate
+
+
+KERNELS = {
+    "wide kernel": Kernel(0.5),
+    "middle kernel": Kernel(2),
+    "narrow kernel": Kernel(5),
+    "rank kernel": Kernel(3, on_ranks=True),
+    DESCRIPTIONS: Kernel(2, 0.5),
+}
 
 
 @dataclass(frozen=True)
@@ -50,10 +68,10 @@ class Rows:
         return cls(matrix, np.ascontiguousarray(labels, np.float64), groups, landmarks, checked, seeds)
 
 
-class Scaling(Savable):
+class StandardScores(Savable):
     """Standardises numbers and leaves 0/1 columns alone. Rows of words are scaled to unit length."""
 
-    saved_as = "blend scaling"
+    saved_as = "standard scores"
     saved_state = ("centre", "spread", "words")
 
     def __init__(self, attributes: np.ndarray) -> None:
@@ -62,33 +80,64 @@ class Scaling(Savable):
         self.spread = np.where(flags, 1, np.maximum(attributes.std(axis=0), 1e-9))
         self.words = bool(flags.mean() > WORD_SHARE)
 
-    def points(self, matrix: np.ndarray, width: int) -> np.ndarray:
-        """The first `width` columns. Those past the attributes are descriptions, and stay as they are."""
-        points = matrix[:, :width].copy()
+    def apply(self, points: np.ndarray) -> None:
         attributes = points[:, : len(self.centre)]
         attributes -= self.centre
         attributes /= self.spread
         attributes.clip(-CLIP, CLIP, out=attributes)
         if self.words:
             attributes /= np.maximum(np.sqrt(np.einsum("ij,ij->i", attributes, attributes)), 1e-9)[:, None]
-        return points
+
+
+class Ranks(Savable):
+    """Replaces each number by the share of the training rows below it, with ties counting half."""
+
+    saved_as = "ranks"
+    saved_state = ("knots",)
+
+    def __init__(self, attributes: np.ndarray) -> None:
+        places = (np.arange(KNOTS) + 0.5) * len(attributes) / KNOTS
+        self.knots = np.ascontiguousarray(np.sort(attributes, axis=0)[places.astype(np.intp)].T)
+
+    def apply(self, points: np.ndarray) -> None:
+        for column, knots in zip(points.T, self.knots, strict=False):
+            column[:] = (knots.searchsorted(column) + knots.searchsorted(column, "right")) / (2 * len(knots))
 
 
 class KernelMember(Savable):
     saved_as = "blend kernel"
     saved_state = ("scaling", "stretch", "coefficients", "means")
 
-    def __init__(
-        self, scaling: Scaling, stretch: np.ndarray, coefficients: np.ndarray, means: np.ndarray
-    ) -> None:
+    def __init__(self, rows: Rows, scaling: StandardScores | Ranks, gammas: list[tuple[int, float]]) -> None:
+        """`gammas` has the width and the γ of the attributes and, perhaps, of the descriptions."""
         self.scaling = scaling
-        self.stretch = stretch  # √γ for each column
-        self.coefficients = coefficients
-        self.means = means
+        self.stretch = np.ones(sum(width for width, _ in gammas))  # √γ for each column
+        variances, start = self._points(rows.matrix[rows.landmarks]).var(axis=0), 0
+        for width, gamma in gammas:
+            part = slice(start, start := start + width)
+            self.stretch[part] = np.sqrt(gamma / max(2 * variances[part].sum(), 1e-6))
+        self.means = rows.labels.mean(axis=0)
+
+    def fit(self, rows: Rows) -> np.ndarray:
+        """Set the coefficients, and give the held-out scores of the checked rows."""
+        points, labels = self._points(rows.matrix), rows.labels[rows.checked]
+        points -= points.mean(axis=0)  # changes no distance, and keeps their rounding error small
+        problem = points, rows.labels - self.means, rows.groups
+        if len(rows.landmarks) == len(points):
+            solver = ridge.exact(*problem)
+        else:
+            solver = ridge.low_rank(*problem, rows.landmarks, rows.checked)
+        self.coefficients, residuals = ridge.best_solution(solver, labels)
+        return (labels - residuals).clip(*SCORE_RANGE)
 
     def predict(self, matrix: np.ndarray, landmarks: np.ndarray) -> np.ndarray:
-        points = (self.scaling.points(rows, len(self.stretch)) * self.stretch for rows in (matrix, landmarks))
-        return _near_labels(ridge.kernel(*points) @ self.coefficients + self.means)
+        values = ridge.kernel(self._points(matrix), self._points(landmarks))
+        return (values @ self.coefficients + self.means).clip(*SCORE_RANGE)
+
+    def _points(self, matrix: np.ndarray) -> np.ndarray:
+        points = matrix[:, : len(self.stretch)].copy()
+        self.scaling.apply(points)
+        return np.multiply(points, self.stretch, out=points)
 
 
 class TreeMember(Savable):
@@ -105,47 +154,24 @@ class TreeMember(Savable):
 Member = KernelMember | TreeMember
 
 
-def _near_labels(scores: np.ndarray) -> np.ndarray:
-    return scores.clip(-0.5, 1.5)
-
-
 def fit_all(
     rows: Rows, originals: int, training: TrainingSet, threads: int
 ) -> dict[str, tuple[Member, np.ndarray]]:
     """Each member by name, with its held-out scores. Columns past the `originals` are descriptions."""
-    scaling = Scaling(rows.matrix[:, :originals])
-    kernels = {
-        name: gammas
-        for name, gammas in KERNELS.items()
-        if name != DESCRIPTIONS or originals < rows.matrix.shape[1]
-    }
-    with training.stage(0, 2):
+    standard, described = StandardScores(rows.matrix[:, :originals]), rows.matrix.shape[1] - originals
+    kernels = {}
+    for name, kernel in KERNELS.items():
+        if (kernel.on_ranks and standard.words) or (kernel.description_gamma and not described):
+            continue
+        gammas = [(originals, kernel.gamma), (described, kernel.description_gamma)]
+        scaling = Ranks(rows.matrix[rows.landmarks, :originals]) if kernel.on_ranks else standard
+        kernels[name] = KernelMember(rows, scaling, [pair for pair in gammas if pair[1]])
+    with training.stage(0, 3):
         trees = _fit_trees(rows, originals, training, threads)
-    with training.stage(1, 2):
-        tasks = [partial(_fit_kernel, rows, scaling, gammas) for gammas in kernels.values()]
-        return {"trees": trees, **dict(zip(kernels, training.run(tasks, min(threads, 2)), strict=True))}
-
-
-def _fit_kernel(rows: Rows, scaling: Scaling, gammas: tuple[float, float]) -> tuple[Member, np.ndarray]:
-    originals = len(scaling.centre)
-    points = scaling.points(rows.matrix, rows.matrix.shape[1] if gammas[1] else originals)
-    parts = np.split(points[rows.landmarks].var(axis=0), [originals])
-    stretch = np.concatenate(
-        [
-            np.full(len(part), np.sqrt(gamma / max(2 * part.sum(), 1e-6)))
-            for gamma, part in zip(gammas, parts, strict=True)
-        ]
-    )
-    points -= points.mean(axis=0)  # changes no distance, and keeps their rounding error small
-    points *= stretch
-    means = rows.labels.mean(axis=0)
-    problem = points, rows.labels - means, rows.groups
-    is_exact = len(rows.landmarks) == len(points)
-    solver = ridge.exact(*problem) if is_exact else ridge.low_rank(*problem, rows.landmarks, rows.checked)
-    coefficients, residuals = ridge.best_solution(solver, rows.labels[rows.checked])
-    return KernelMember(scaling, stretch, coefficients, means), _near_labels(
-        rows.labels[rows.checked] - residuals
-    )
+    with training.stage(1, 3, length=2):
+        tasks = [partial(member.fit, rows) for member in kernels.values()]
+        scores = training.run(tasks, min(threads, WORKING_BYTES // (rows.matrix.nbytes + KERNEL_BYTES)))
+    return {"trees": trees, **dict(zip(kernels, zip(kernels.values(), scores, strict=True), strict=True))}
 
 
 def _fit_trees(rows: Rows, originals: int, training: TrainingSet, threads: int) -> tuple[Member, np.ndarray]:
