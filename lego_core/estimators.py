@@ -52,10 +52,10 @@ def find_descriptions(
     progress: Progress | None = None,
 ) -> dict[str, list[Description]]:
     """Mine once, and let each selector take `size` descriptions: by default, one for each attribute."""
+    if Y.shape[1] == 1:  # no link, so nothing to find
+        return {name: [] for name in selectors}
     roles = {"groups": groups, "adjust_only": adjust_only}
-    result = mine(
-        X, Y, **roles, permutations=0, n_jobs=n_jobs, random_state=seed, progress=progress, **asdict(mining)
-    )
+    result = mine(X, Y, permutations=0, n_jobs=n_jobs, progress=progress, **roles, **asdict(mining))
     picks = select(
         selectors, lambda at: result.covers(X, at), len(result), Y.to_numpy(), size or X.shape[1], seed
     )

@@ -40,7 +40,7 @@ KERNELS = {
     "middle kernel": Kernel(2),
     "narrow kernel": Kernel(5),
     "rank kernel": Kernel(3, on_ranks=True),
-    DESCRIPTIONS: Kernel(2, 0.5),
+    DESCRIPTIONS: Kernel(0.25, 0.4),
 }
 
 
