@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -6,8 +8,10 @@ from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV, cross_validate
 from sklearn.pipeline import make_pipeline
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import lego_core as lego
+from lego_core import estimators
 from lego_core.estimators import attribute_set
 from lego_core.selection import SELECTORS
 from tests.planted import planted_table
@@ -99,3 +103,57 @@ def test_wrong_parameters_are_refused(table, wrong):
         lego.LegoClassifier(**wrong).fit(*table)
     with pytest.raises(NotFittedError):
         lego.LegoClassifier().predict(table[0])
+
+
+def test_the_default_is_the_blend_and_a_learner_alone_means_binary_relevance(table):
+    default, named = (
+        lego.LegoClassifier(mining=SMALL, **given).fit(*table) for given in ({}, {"learner": "tree"})
+    )
+    assert isinstance(default.classifier_, lego.Blend) and "descriptions" in default.classifier_.weights_
+    assert default.classifier_.n_descriptions == len(default.features_.descriptions_) > 5
+    assert isinstance(named.classifier_, lego.BinaryRelevance)
+    assert named.features_.selector == "random" and len(named.features_.descriptions_) == 5
+
+
+@pytest.mark.parametrize("cutoff", ["own", "hamming_loss", "cardinality"])
+@pytest.mark.parametrize("method", ["blend", "br"])
+def test_a_shared_split_predicts_as_the_classifier_does(table, method, cutoff):
+    X, Y = table
+    groups, shares = np.arange(150) // 3, []
+    model = lego.LegoClassifier(method, mining=SMALL, size=4, cutoff=cutoff)
+    model.fit(X, sparse.csr_array(Y), groups, progress=shares.append)
+    wide = model.features_.transform(X)
+    split = lego.SharedSplit(wide, Y, wide, cutoff=cutoff, n_descriptions=4, groups=groups)
+    assert np.array_equal(split.run(method).scores, model.decision_function(X))
+    assert 0 <= min(shares) < 0.5 and max(shares) == pytest.approx(1)
+
+
+def test_a_datasets_groups_and_adjust_only_columns_reach_the_search(table, monkeypatch):
+    X, Y = (part.reset_index(drop=True) for part in table)
+    data = lego.Dataset(
+        "Visits", X.iloc[:, 1:], Y, groups=pd.Series(np.arange(150) // 3), adjust_only=X[["a0"]]
+    )
+    seen = {}
+    monkeypatch.setattr(
+        estimators, "mine", lambda *given, **named: lego.mine(*given, **(seen.update(named) or named))
+    )
+    lego.fit_model(data, lego.LegoClassifier("mlknn", mining=SMALL))
+    assert (
+        seen["groups"] is data.groups and seen["adjust_only"] is data.adjust_only and not seen["permutations"]
+    )
+
+
+def test_a_single_label_has_no_link_to_mine_but_is_still_learned(table):
+    model = lego.LegoClassifier().fit(table[0], table[1].iloc[:, :1])
+    assert model.features_.descriptions_ == [] and model.predict(table[0]).shape == (150, 1)
+
+
+def test_overlapping_fits_leave_the_threads_of_blas_as_they_were(table):
+    with threadpool_limits(2, "blas"), ThreadPoolExecutor(3) as pool:
+        before = threadpool_info()
+        list(
+            pool.map(
+                lambda rows: lego.BinaryRelevance().fit(table[0][:rows], table[1][:rows]), range(30, 150, 10)
+            )
+        )
+        assert threadpool_info() == before

@@ -12,6 +12,7 @@ from sklearn.preprocessing import StandardScaler
 
 import lego_core as lego
 from lego_core.classifiers import LEARNERS, METHODS, SharedSplit, make_method
+from lego_core.classifiers.blend import members
 from tests.classifiers.tables import problem
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -24,6 +25,7 @@ def checked(prediction, rows, labels):
     assert np.isin(prediction.labels, [0, 1]).all()
     assert ((prediction.scores >= 0) & (prediction.scores <= 1)).all()
     assert np.array_equal(prediction.scores > 0.5, prediction.labels)  # so predicted labels outscore the rest
+    assert ((prediction.probabilities >= 0) & (prediction.probabilities <= 1)).all()
     assert prediction.queries.shape == (rows,) and prediction.queries.min() >= 1
     return prediction
 
@@ -138,6 +140,17 @@ def test_the_same_seed_gives_the_same_scores_on_any_number_of_threads(method):
         assert np.array_equal(one.decision_function(unseen), three.decision_function(unseen))
 
 
+@pytest.fixture(autouse=True)
+def few_trees(monkeypatch):
+    monkeypatch.setattr(members, "TREES", 20)  # for time
+
+
+@every_method
+def test_lists_of_label_names_get_the_way_out(method):
+    with pytest.raises(lego.LegoError, match="MultiLabelBinarizer"):
+        make_method(method).fit([[0], [1]], [["cat", "dog"], ["cat"]])
+
+
 @every_method
 def test_works_inside_scikit_learn(method):
     X, Y, _ = problem(labels=3)
@@ -149,7 +162,8 @@ def test_works_inside_scikit_learn(method):
     pipeline = make_pipeline(StandardScaler(), model)
     scores = cross_validate(pipeline, X, Y, cv=2, scoring=["f1_micro", "roc_auc", "average_precision"])
     assert min(scores[f"test_{name}"].min() for name in ("f1_micro", "roc_auc", "average_precision")) > 0.4
-    assert cross_val_predict(model, X, Y, cv=2, method="decision_function").shape == Y.shape
+    for answer in ("decision_function", "predict_proba"):
+        assert cross_val_predict(model, X, Y, cv=2, method=answer).shape == Y.shape
 
     grid = {"n_neighbors": [3, 5]} if method == "mlknn" else {"random_state": [0, 1]}
     assert GridSearchCV(model, grid, cv=2, error_score="raise").fit(X, Y).predict(X).shape == Y.shape
