@@ -1,6 +1,6 @@
 """The default classifier beside a random forest, LightGBM and BOOMER, on the same folds.
 
-    python -m benchmarks.blend --peers PYTHON [--cache FOLDER] [--quick] [--parts accuracy,teaching,scale]
+    python -m benchmarks.blend --peers PYTHON [--cache FOLDER] [--quick] [--parts scale,accuracy,teaching]
 
 PYTHON is the interpreter of an environment with `mlrl-boomer==0.12.3` and `lightgbm`. With --cache, the
 peers' predictions and times are kept and used again. Everything runs on one thread, and times are CPU
@@ -156,7 +156,7 @@ if __name__ == "__main__":
     parser.add_argument("--peers", default=sys.executable)
     parser.add_argument("--cache")
     parser.add_argument("--quick", action="store_true")
-    parser.add_argument("--parts", default="accuracy,teaching,scale")
+    parser.add_argument("--parts", default="scale,accuracy,teaching")  # a child inherits our peak memory
     given = parser.parse_args()
     ours("L", *next(folds(lego.load("tidepools")))[:3])  # loads the compiled kernels
     parts = {part.__name__: part for part in (accuracy, teaching, scale)}

@@ -36,7 +36,6 @@ from lego_core.selection import (
 )
 
 Progress = Callable[[float], None]
-MINING_SHARE = 0.3  # of a fit's progress
 
 
 def find_descriptions(
@@ -262,6 +261,11 @@ class LegoClassifier(MultiLabelClassifier):
         self.n_jobs = n_jobs
         self.cutoff = cutoff
 
+    @property
+    def mining_share(self) -> float:
+        """The part of a fit's progress that stands for the search."""
+        return 0.0 if self.attributes == "O" else 0.3
+
     def choices(self) -> tuple[Any, Any, str, int | None]:
         """The method, learner, selector and size, with the defaults filled in."""
         method = self.method if self.method is not None else DEFAULT_METHOD if self.learner is None else "br"
@@ -284,10 +288,11 @@ class LegoClassifier(MultiLabelClassifier):
         settings = {"threshold": self.threshold, "cutoff": self.cutoff, **shared}
         make_method(method, learner, **settings)  # refuses a wrong choice before the search
         X, Y = as_tables(X, y)
-        mined = MINING_SHARE * (self.attributes != "O")
+        mined = self.mining_share
         tell = progress or (lambda share: None)
         features = LegoFeatures(self.mining, selector, size, self.attributes, **shared)
-        features.fit(X, Y, groups, adjust_only, lambda share: tell(mined * share))
+        features.fit(X, Y, groups, adjust_only, lambda share: tell(0.9 * mined * share))  # then it selects
+        tell(mined)
         training = TrainingSet(
             features.transform(X), Y, groups, lambda share: tell(mined + (1 - mined) * share)
         )

@@ -90,6 +90,7 @@ class MultiLabelMethod(Savable, MultiLabelClassifier):
         self.reference_ = np.empty((0, 0))  # the training rows, for methods that measure distances
         with one_blas_thread():
             self._fit(training)
+        training.report(1)
         if training.has_names:
             self.feature_names_in_ = training.attributes.columns.to_numpy(dtype=object)
         self.n_features_in_ = training.attributes.shape[1]

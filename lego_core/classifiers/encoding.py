@@ -30,16 +30,15 @@ class Encoder(Savable):
     saved_state = ("names", "kinds", "categories", "two_valued", "low", "high", "mean", "scaled")
 
     def __init__(self, attributes: pd.DataFrame, scaled: bool) -> None:
+        columns = [column for _, column in attributes.items()]
         self.names = list(attributes.columns)
-        self.kinds = [_kind(column) for _, column in attributes.items()]
-        self.categories = [
-            _kept_categories(column) if kind == "nominal" else []
-            for kind, (_, column) in zip(self.kinds, attributes.items(), strict=True)
+        self.kinds = list(map(_kind, columns))
+        kept = [
+            _kept_categories(column) if kind == "nominal" else ([], False)
+            for kind, column in zip(self.kinds, columns, strict=True)
         ]
-        self.two_valued = [
-            len(categories) == 2 and column.nunique() <= MOST_CATEGORIES
-            for categories, (_, column) in zip(self.categories, attributes.items(), strict=True)
-        ]
+        self.categories = [categories for categories, _ in kept]
+        self.two_valued = [two_valued for _, two_valued in kept]
         matrix = self._numbers(attributes)
         finite = np.isfinite(matrix)
         known = finite.sum(axis=0)
@@ -91,6 +90,8 @@ def _kind(column: pd.Series) -> str:
 
 
 def _measurements(column: pd.Series, kind: str) -> np.ndarray:
+    if _kind(column) == kind:
+        return as_numbers(column)
     if column.isna().all():
         return np.full(len(column), np.nan)
     if _kind(column) == "nominal" and kind == "numeric":
@@ -100,20 +101,18 @@ def _measurements(column: pd.Series, kind: str) -> np.ndarray:
                 f"Attribute {column.name!r} held numbers in training, but here it holds {unread.iloc[0]!r}."
             )
         return as_numbers(numbers)
-    if _kind(column) != kind:
-        expected = "dates" if kind == "date" else "numbers"
-        raise LegoError(f"Attribute {column.name!r} held {expected} in training, but here it does not.")
-    return as_numbers(column)
+    expected = "dates" if kind == "date" else "numbers"
+    raise LegoError(f"Attribute {column.name!r} held {expected} in training, but here it does not.")
 
 
-def _kept_categories(column: pd.Series) -> list[str]:
-    """Those that get a 0/1 column."""
+def _kept_categories(column: pd.Series) -> tuple[list[str], bool]:
+    """Those that get a 0/1 column, and whether there are just two, which share one."""
     codes, names = nominal_codes(column)
+    if len(names) <= MOST_CATEGORIES:
+        return names, len(names) == 2
     counts = np.bincount(codes)[1:]
-    if len(names) > MOST_CATEGORIES:
-        commonest = np.argsort(-counts, kind="stable")[:MOST_CATEGORIES]
-        names = [names[code] for code in commonest if counts[code] > 1]
-    return sorted(names)
+    commonest = np.argsort(-counts, kind="stable")[:MOST_CATEGORIES]
+    return sorted(names[code] for code in commonest if counts[code] > 1), False
 
 
 def _indicators(column: pd.Series, categories: list[str], two_valued: bool) -> np.ndarray:

@@ -52,23 +52,25 @@ class Forest(Savable):
         self.children = np.ascontiguousarray(children, np.int32)
         self.attributes = np.array(attributes, np.int32)
         self.thresholds = np.array(thresholds, np.float64)
-        table = sparse.csr_array(values)
+        self.leaf_values = table = sparse.csr_array(values)
         self.starts, self.columns, self.values = table.indptr, table.indices, table.data
         self.width = table.shape[1]
-        self.after_loading()
 
     @classmethod
     def of_tree(cls, tree: Any) -> Self:
         """From the `tree_` of a scikit-learn classifier or regressor."""
         children = np.column_stack([tree.children_left, tree.children_right])
-        values = tree.value.reshape(len(children), -1) * (children[:, :1] == LEAF)
-        return cls([0], children, tree.feature, tree.threshold, values)
+        leaves, values = np.flatnonzero(children[:, 0] == LEAF), tree.value.reshape(len(children), -1)
+        of_leaf, columns = np.nonzero(values[leaves])
+        starts = leaves[of_leaf].searchsorted(np.arange(len(children) + 1))
+        cells = values[leaves[of_leaf], columns], columns.astype(np.int32), starts.astype(np.int32)
+        return cls([0], children, tree.feature, tree.threshold, sparse.csr_array(cells, values.shape))
 
     @classmethod
     def joined(cls, forests: Sequence[Self]) -> Self:
         offsets = np.cumsum([0, *(len(forest.children) for forest in forests[:-1])], dtype=np.int32)
         parts = list(zip(forests, offsets, strict=True))
-        return cls(
+        whole = cls(
             np.concatenate([part.roots + offset for part, offset in parts]),
             np.vstack(
                 [np.where(part.children == LEAF, LEAF, part.children + offset) for part, offset in parts]
@@ -77,6 +79,8 @@ class Forest(Savable):
             np.concatenate([part.thresholds for part in forests]),
             sparse.vstack([part.leaf_values for part in forests]),
         )
+        whole.after_loading()  # the trees may have come from an old file
+        return whole
 
     def after_loading(self) -> None:
         check_nodes(self)

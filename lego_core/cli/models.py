@@ -1,7 +1,9 @@
 """`lego fit` and `lego predict`."""
 
+import time
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -21,6 +23,12 @@ from lego_core.data.options import ReadOptions
 from lego_core.entries import check_choice
 from lego_core.mining.settings import MiningSettings
 from lego_core.selection import ATTRIBUTE_SETS, DEFAULT_ATTRIBUTES, SELECTORS, attribute_set_phrase
+
+if TYPE_CHECKING:
+    from lego_core.data.dataset import Dataset
+    from lego_core.estimators import LegoClassifier
+
+_LONG_SECONDS = 20
 
 
 @reads_data
@@ -63,27 +71,56 @@ def fit(
         if name is not None:
             check_choice(entries.what, name, entries)
     dataset = load_dataset(data, reading)
-    with progress("Fitting") as report:
-        from lego_core import model_file
-        from lego_core.estimators import LegoClassifier
+    from lego_core import model_file
+    from lego_core.estimators import LegoClassifier
 
-        classifier = LegoClassifier(
-            method,
-            learner,
-            threshold,
-            MiningSettings(**mining),
-            selector,
-            size,
-            attributes.upper(),
-            seed,
-            cutoff=cutoff.lower(),
-        )
-        model = model_file.fit_model(dataset, classifier, report)
+    settings = (threshold, MiningSettings(**mining), selector, size, attributes.upper(), seed)
+    classifier = LegoClassifier(method, learner, *settings, cutoff=cutoff.lower())
+    _warn_if_long(classifier, dataset)
+    with progress("Fitting") as report:
+        model = model_file.fit_model(dataset, classifier, _with_time_left(report, classifier))
         report(1, "saving")
         file.write(model_file.to_bytes(model))
     if model.earned:
         typer.echo(model.earned, err=True)
     typer.echo(f"Saved {out}. To use it: lego predict {out} DATA", err=True)
+
+
+def _warn_if_long(classifier: "LegoClassifier", dataset: "Dataset") -> None:
+    from lego_core.classifiers.cost import Shape, fit_seconds
+    from lego_core.classifiers.kernels import kernel_fits
+    from lego_core.experiments.estimate import duration
+
+    method, learner, _, _ = classifier.choices()
+    seconds = fit_seconds(Shape.of(dataset.X, dataset.Y), [(method, learner)], classifier.cutoff)
+    if seconds < _LONG_SECONDS:
+        return
+    text = f"Training takes {duration(seconds)} on one core, as a rough estimate."
+    if (
+        METHODS[method].takes_learner
+        and (twin := LEARNERS[learner].linear_twin)
+        and not kernel_fits(len(dataset.Y))
+    ):
+        text += f" An RBF SVM is slow on so many rows; --learner {twin} and --method blend are not."
+    typer.echo(text, err=True)
+
+
+def _with_time_left(report: Callable[..., None], classifier: "LegoClassifier") -> Callable[[float], None]:
+    """Names the stage and, in training, works out the time left from the parts that have ended."""
+    from lego_core.experiments.estimate import duration
+
+    mined, started = classifier.mining_share, time.monotonic()
+
+    def tell(share: float) -> None:
+        nonlocal started
+        if share <= mined:
+            started = time.monotonic()
+            report(share, "mining" if share < mined else "training")
+        else:
+            left = (time.monotonic() - started) * (1 - share) / (share - mined)
+            report(share, f"training, {duration(left)} left" if left > _LONG_SECONDS else "training")
+
+    return tell
 
 
 @reads_data

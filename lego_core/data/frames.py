@@ -32,11 +32,15 @@ def category_name(value: object) -> str:
 
 def nominal_codes(column: pd.Series) -> tuple[np.ndarray, list[str]]:
     """Each row's place, from 1, among the sorted names of the values that occur; 0 is missing."""
-    codes, values = column.array.factorize()
+    array = column.array
+    codes, values = (
+        (array.codes, array.categories) if isinstance(array, pd.Categorical) else array.factorize()
+    )
     names = list(map(category_name, np.asarray(values, object)))
-    levels = sorted(set(names))
+    occurring = np.flatnonzero(np.bincount(codes + np.intp(1))[1:])  # a category need not be any row's
+    levels = sorted({names[code] for code in occurring.tolist()})
     place = {name: code for code, name in enumerate(levels, 1)}
-    return np.array([*(place[name] for name in names), 0], np.int32)[codes], levels
+    return np.array([*(place.get(name, 0) for name in names), 0], np.int32)[codes], levels
 
 
 def _as_frame(table: Any, what: str, prefix: str) -> pd.DataFrame:
@@ -44,6 +48,7 @@ def _as_frame(table: Any, what: str, prefix: str) -> pd.DataFrame:
         table = table.to_frame()
     if not isinstance(table, pd.DataFrame):
         values = table.toarray() if hasattr(table, "toarray") else table
+        values = np.asarray(values) if hasattr(values, "__array__") else values
         if np.ndim(values) != 2:
             raise LegoError(f"The {what} must be a table with two dimensions: rows and columns.")
         table = pd.DataFrame(values).add_prefix(prefix)

@@ -15,6 +15,7 @@ from lego_core.errors import DamagedError, LegoError
 from lego_core.mining.description import Description
 from lego_core.model_file import state, version_1
 from lego_core.model_file.model import Model
+from lego_core.storage import workspace
 from lego_core.storage.archives import Archive, check_limit, pack
 from lego_core.storage.records import Fields, Record
 
@@ -57,18 +58,7 @@ class _ModelRecord(Record):
 
 
 def to_bytes(model: Model) -> bytes:
-    """Write a model as the content of its file.
-
-    Parameters
-    ----------
-    model : Model
-        From `fit_model`, or from a file.
-
-    Returns
-    -------
-    bytes
-        A zip archive, which has been opened again as a check.
-    """
+    """The content of a model's file, which has been opened again as a check."""
     classifier, arrays = state.flatten(model.classifier)
     check_limit("This model takes", sum(array.nbytes for array in arrays.values()), MOST_BYTES)
     record = _ModelRecord(
@@ -141,18 +131,48 @@ def _classifier(archive: Archive) -> MultiLabelMethod:
     return classifier
 
 
+def write_model(model: Model, path: Path | str) -> None:
+    """Save a model, replacing any file of that name whole or not at all.
+
+    Parameters
+    ----------
+    model : Model
+        From `fit_model`, or from a file.
+    path : path
+        By convention it ends in ".model".
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> import lego_core as lego
+    >>> model = lego.fit_model(lego.load("tidepools"), lego.LegoClassifier("mlc45", attributes="O"))
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     lego.write_model(model, f"{folder}/pools.model")
+    ...     lego.read_model(f"{folder}/pools.model").about["rows"]
+    1600
+    """
+    workspace.write_atomically(Path(path), to_bytes(model))
+
+
 def read_model(path: Path | str) -> Model:
     """Open a model file of this or an earlier release. No code from the file is run.
 
     Parameters
     ----------
     path : path
-        A file from `lego fit`, from the app or from `to_bytes`.
+        A file from `lego fit`, from the app or from `write_model`.
 
     Returns
     -------
     Model
         Its `classify` takes a DataFrame with the training attributes.
+
+    Examples
+    --------
+    >>> import lego_core as lego
+    >>> lego.read_model("absent.model")
+    Traceback (most recent call last):
+    lego_core.errors.LegoError: There is no model file absent.model. Check the path.
     """
     path = Path(path)
     if not path.is_file():

@@ -12,6 +12,7 @@ from pydantic_core import to_jsonable_python
 
 from lego_core import __version__
 from lego_core.classifiers.base import MultiLabelMethod, Prediction
+from lego_core.classifiers.blend import Blend
 from lego_core.classifiers.registry import METHODS
 from lego_core.data.dataset import Dataset
 from lego_core.data.frames import as_numbers, kind_of
@@ -46,14 +47,21 @@ class Model:
         }
 
     @property
+    def is_calibrated(self) -> bool:
+        return isinstance(self.classifier, Blend)
+
+    @property
     def earned(self) -> str:
         """For a blend with descriptions, a sentence on what they earned; otherwise empty."""
-        weight = getattr(self.classifier, "description_weight_", None)
-        if weight is None or self.attributes != "L" or not self.descriptions:
+        if not isinstance(self.classifier, Blend) or self.attributes != "L" or not self.descriptions:
             return ""
+        weight = self.classifier.description_weight_
         if weight < 0.005:
             return "The descriptions earned no weight in the blend: they did not help on this data."
-        return f"The member that sees the descriptions earned {weight:.0%} of the blend's weight."
+        return (
+            f"The descriptions earned {weight:.0%} of the blend's weight. Their member sees the attributes too, "
+            "so only an experiment can tell whether they help."
+        )
 
     def classify(self, X: pd.DataFrame) -> Prediction:
         if missing := [name for name in self.needs if name not in X.columns]:
@@ -85,15 +93,13 @@ def fit_model(dataset: Dataset, classifier: LegoClassifier, progress: Progress |
     Returns
     -------
     Model
-        Ready for `to_bytes` and for `predict_file`.
+        Ready for `write_model` and for `predict_file`.
 
     Examples
     --------
     >>> import lego_core as lego
-    >>> from lego_core import model_file
-    >>> model = model_file.fit_model(lego.load("tidepools"), lego.LegoClassifier("br", "tree"))
-    >>> model_file.from_bytes(model_file.to_bytes(model)).labels == model.labels
-    True
+    >>> lego.fit_model(lego.load("tidepools"), lego.LegoClassifier("br", "tree")).labels[:2]
+    ['sea star', 'mussel']
     """
     classifier.fit(dataset.X, dataset.Y, dataset.groups, dataset.adjust_only, progress)
     method, learner, selector, _ = classifier.choices()

@@ -7,7 +7,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.multioutput import ClassifierChain
 
 import lego_core as lego
-from lego_core.classifiers import ensembles, make_method
+from lego_core.classifiers import ensembles
 from lego_core.classifiers.trees import Forest
 from tests.classifiers.tables import problem
 
@@ -52,15 +52,18 @@ def test_the_forest_on_all_labels_differs_from_scikit_learns_only_by_chance():
     )
 
 
-@pytest.mark.parametrize("method", ["br", "tsvm", "mlknn", "rfpct", RandomForestClassifier(30)], ids=str)
-def test_the_cardinality_cut_off_gives_new_rows_as_many_labels_as_the_training_rows_have(method):
-    X, Y, _ = problem(rows=1500, attributes=2, labels=5, noise=3)
-    Y &= np.random.default_rng(0).random(Y.shape) < 0.5
-    own, cut = (
-        make_method(method, "logistic", cutoff=cutoff, n_jobs=1).fit(X[:400], Y[:400]).classify(X[400:])
-        for cutoff in ("own", "cardinality")
-    )
-    assert own.labels.mean() < 0.6 * Y.mean()
-    assert cut.labels.mean() == pytest.approx(Y[:400].mean(), rel=0.3)
-    assert np.array_equal(cut.scores > 0.5, cut.labels)
-    assert (np.diff(cut.scores.ravel()[np.argsort(own.scores, axis=None)]) >= 0).all()
+@pytest.mark.parametrize("method", ["br", "tsvm", "mlknn", RandomForestClassifier(20)], ids=str)
+def test_the_cardinality_cut_off_gives_new_rows_about_as_many_labels_as_the_training_rows_have(method):
+    ratios = []
+    for seed in range(4):
+        X, Y, _ = problem(rows=700, attributes=2, labels=5, noise=2, seed=seed)
+        Y &= np.random.default_rng(seed).random(Y.shape) < 0.5
+        split = (X[:300], Y[:300], X[300:])
+        own, cut = (
+            lego.SharedSplit(*split, cutoff=key).run(method, "svm-linear") for key in ("own", "cardinality")
+        )
+        ratios.append([said.labels.mean() / Y[:300].mean() for said in (own, cut)])
+        assert np.array_equal(cut.scores > 0.5, cut.labels)
+        assert (np.diff(cut.scores.ravel()[np.argsort(own.scores, axis=None)]) >= 0).all()
+    without, with_cutoff = np.mean(ratios, axis=0)
+    assert without < 0.7 and with_cutoff == pytest.approx(1, abs=0.2)

@@ -39,13 +39,17 @@ NOT_APPLICABLE = {
     "check_estimators_dtypes": "Its classes are 1 and 2. Labels are 0 or 1.",
     "check_classifier_multioutput": "It expects a yes above a score of 0. Our scores run from 0 to 1.",
     "check_classifiers_multilabel_output_format_predict": "Label sets are int8, whatever the type of y.",
+    "check_transformer_preserve_dtypes": "LegoFeatures gives a DataFrame, since columns differ in kind.",
     "check_array_api_input": "Only NumPy's arrays are supported.",
+}
+NOT_APPLICABLE_TO = {
+    "rfpct": {"check_classifiers_multilabel_output_format_predict_proba": "A forest's share can be 0 or 1."}
 }
 MINING = lego.MiningSettings(width=1, depth=1)
 
 
 class FeaturesOfClasses(lego.LegoFeatures):
-    """The checks give a transformer classes. This makes two labels of them, so that it has something to mine."""
+    """The checks give a transformer classes. This makes two labels of them, for it to mine."""
 
     def fit(self, X, y):
         return super().fit(
@@ -56,7 +60,7 @@ class FeaturesOfClasses(lego.LegoFeatures):
 ESTIMATORS = {
     **{key: make_method(key, "tree", n_jobs=1) for key in METHODS},
     "ecc": lego.EnsembleOfChains("tree", n_chains=2, n_jobs=1),
-    "rfpct": lego.MultiLabelForest(5, n_jobs=1),
+    "rfpct": lego.MultiLabelForest(3, n_jobs=1),
     "cardinality": lego.CardinalityCutoff(lego.MLkNN()),
     "LegoClassifier": lego.LegoClassifier(mining=MINING, n_jobs=1),
     "LegoFeatures": FeaturesOfClasses(MINING, n_jobs=1),
@@ -68,7 +72,7 @@ def test_scikit_learns_checks_pass(name, monkeypatch):
     monkeypatch.setattr(members, "TREES", 5)  # for time
     failed, passed = {}, 0
     for estimator, check in estimator_checks_generator(ESTIMATORS[name]):
-        if check.func.__name__ not in NOT_APPLICABLE:
+        if check.func.__name__ not in [*NOT_APPLICABLE, *NOT_APPLICABLE_TO.get(name, ())]:
             try:
                 check(estimator)
                 passed += 1

@@ -193,7 +193,7 @@ def _fit_trees(rows: Rows, originals: int, training: TrainingSet, threads: int) 
     grown = training.run([partial(grow, seed) for seed in rows.seeds], threads)
     totals, counts = np.zeros((len(checked), rows.labels.shape[1])), np.zeros((len(checked), 1))
     for tree, unseen, leaves in grown:
-        totals[unseen] += tree.leaf_values[leaves].toarray()
+        totals[unseen] += tree.leaf_values.toarray()[leaves]
         counts[unseen] += 1
     held_out = np.where(counts, totals / np.maximum(counts, 1), rows.labels.mean(axis=0))
     return TreeMember(Forest.joined([tree for tree, _, _ in grown])), held_out
