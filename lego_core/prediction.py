@@ -26,6 +26,7 @@ class Predictions:
     identifiers: pd.DataFrame  # the file's columns that are neither attributes nor labels
     labels: pd.DataFrame  # 0 and 1
     scores: pd.DataFrame
+    probabilities: pd.DataFrame  # no columns, unless the model calibrates them
     met: pd.DataFrame  # 0 and 1, a column for each description
     notices: tuple[Notice, ...]
 
@@ -40,6 +41,7 @@ class Predictions:
             pd.DataFrame({"predicted labels": names[set_of]}),
             self.labels.add_prefix("predicted: "),
             self.scores.add_prefix("score: "),
+            self.probabilities.add_prefix("probability: "),
             self.met.add_prefix("meets: "),
         ]
         table = pd.concat(parts, axis=1)
@@ -47,7 +49,28 @@ class Predictions:
 
 
 def predict_file(model: Model, source: Any, **options: Any) -> Predictions:
-    """`source` and `options` are as for `lego_core.load`. Columns are matched by name, in any order."""
+    """Apply a model to a file, whose columns are matched by name and read as the training data was.
+
+    Parameters
+    ----------
+    model : Model
+        From `fit_model` or `read_model`.
+    source, **options
+        As for `load`. The file needs no labels.
+
+    Returns
+    -------
+    Predictions
+        Its `table` is what `lego predict` writes, and its `notices` say what the reader noticed.
+
+    Examples
+    --------
+    >>> import lego_core as lego
+    >>> data = lego.load("tidepools")
+    >>> model = lego.fit_model(data, lego.LegoClassifier("mlc45", attributes="O"))
+    >>> lego.predict_file(model, data.X[:3]).table["row"].tolist()
+    [1, 2, 3]
+    """
     rows = load_new_rows(source, _template(model), model.reading, **options)
     prediction = model.classify(rows.X)
     known = [*model.kinds, *model.labels]
@@ -56,6 +79,7 @@ def predict_file(model: Model, source: Any, **options: Any) -> Predictions:
         rows.others.drop(columns=known, errors="ignore").reset_index(drop=True),
         pd.DataFrame(prediction.labels, columns=model.labels),
         pd.DataFrame(prediction.scores, columns=model.labels),
+        pd.DataFrame(prediction.probabilities, columns=model.labels)[model.labels * model.is_calibrated],
         pd.DataFrame(
             covers(model.descriptions, rows.X).astype(np.int8), columns=list(map(str, model.descriptions))
         ),

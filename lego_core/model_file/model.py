@@ -59,8 +59,8 @@ class Model:
         if weight < 0.005:
             return "The descriptions earned no weight in the blend: they did not help on this data."
         return (
-            f"The descriptions earned {weight:.0%} of the blend's weight. Their member sees the attributes too, "
-            "so only an experiment can tell whether they help."
+            f"The descriptions earned {weight:.0%} of the blend's weight. Their member sees the attributes "
+            "too, so only an experiment can tell whether they help."
         )
 
     def classify(self, X: pd.DataFrame) -> Prediction:

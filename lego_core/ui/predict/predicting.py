@@ -190,8 +190,13 @@ def show_predictions(found: "Predictions") -> None:
     st.caption(
         f"{counted(len(table), 'row')}"
         + (f"; the first {most:,} are shown, and the downloads hold all" if len(table) > most else "")
-        + ". A label is predicted where its score is above 0.5. Scores rank the labels; they are not "
-        "probabilities. Select a row to see it in full."
+        + ". A label is predicted where its score is above 0.5. "
+        + (
+            "Scores rank the labels; they are not probabilities."
+            if found.probabilities.empty
+            else "The score is the probability, rescaled so that the model's cut-off lies at 0.5."
+        )
+        + " Select a row to see it in full."
     )
     row = show_table(
         table,
@@ -201,7 +206,7 @@ def show_predictions(found: "Predictions") -> None:
         column_config={
             f"{kind}: {label}": st.column_config.NumberColumn(f"{kind}: {name}", format=digits)
             for label, name in without_stem(found.labels.columns).items()
-            for kind, digits in (("predicted", "%d"), ("score", "%.3f"))
+            for kind, digits in (("predicted", "%d"), ("score", "%.3f"), ("probability", "%.3f"))
         },
         placeholder="",
         selectable=True,
@@ -220,8 +225,13 @@ def _show_row(found: "Predictions", row: int) -> None:
             "Score": found.scores.iloc[row].to_numpy(),
         }
     )
+    if not found.probabilities.empty:
+        scores["Probability"] = found.probabilities.iloc[row].to_numpy()
     with left:
-        bars = {"Score": st.column_config.ProgressColumn(min_value=0, max_value=1, format="%.3f")}
+        bars = {
+            "Score": st.column_config.ProgressColumn(min_value=0, max_value=1, format="%.3f"),
+            "Probability": st.column_config.NumberColumn(format="%.3f"),
+        }
         show_table(
             scores.sort_values("Score", ascending=False),
             "row-scores",
