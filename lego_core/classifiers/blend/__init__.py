@@ -36,8 +36,8 @@ class Blend(MultiLabelMethod):
         What the cut-off aims at: a measure, or as many labels as the training rows have. It can change
         without a refit.
     n_descriptions : int, default=0
-        How many of the last columns are 0/1 descriptions. They enter one member of their own, and so count
-        only as far as they earn it. `LegoClassifier` sets this.
+        How many of the last columns are 0/1 descriptions, best first. They enter one member of their own,
+        and so count only as far as they earn it. `LegoClassifier` sets this.
     n_jobs : int, default=-1
         Threads; -1 for all cores. The result is the same for any number.
     random_state : int, default=0

@@ -17,7 +17,7 @@ DESCRIPTIONS = "descriptions"
 TREES = 100
 MOST_EXACT = 3000  # rows; the exact kernel's time grows with their cube
 LANDMARKS = 1500  # of the low-rank kernel that takes its place
-MOST_CHECKED = 8000  # rows whose held-out scores set the weights, calibration and cut-off
+MOST_CHECKED = 5000  # rows whose held-out scores set the weights, calibration and cut-off
 KERNEL_BYTES = 350_000_000  # that fitting one kernel needs, besides a copy of the rows
 MOST_DRAWN = 20_000  # rows for one tree
 LARGEST_GROUP = 500  # rows; leaving out a larger one would cost as much as a refit
@@ -108,14 +108,14 @@ class KernelMember(Savable):
     saved_as = "blend kernel"
     saved_state = ("scaling", "stretch", "coefficients", "means")
 
-    def __init__(self, rows: Rows, scaling: StandardScores | Ranks, gammas: list[tuple[int, float]]) -> None:
-        """`gammas` has the width and the γ of the attributes and, perhaps, of the descriptions."""
+    def __init__(self, rows: Rows, kernel: Kernel, scaling: StandardScores | Ranks, originals: int) -> None:
+        described = rows.matrix.shape[1] - originals if kernel.description_gamma else 0
         self.scaling = scaling
-        self.stretch = np.ones(sum(width for width, _ in gammas))  # √γ for each column
-        variances, start = self._points(rows.matrix[rows.landmarks]).var(axis=0), 0
-        for width, gamma in gammas:
-            part = slice(start, start := start + width)
-            self.stretch[part] = np.sqrt(gamma / max(2 * variances[part].sum(), 1e-6))
+        # √γ for each column. Descriptions come best first, and the n-th counts 1/n as much as the first.
+        self.stretch = np.r_[np.ones(originals), np.arange(1, described + 1) ** -0.5]
+        variances = self._points(rows.matrix[rows.landmarks]).var(axis=0)
+        for part, gamma in ((np.s_[:originals], kernel.gamma), (np.s_[originals:], kernel.description_gamma)):
+            self.stretch[part] *= np.sqrt(gamma / max(2 * variances[part].sum(), 1e-6))
         self.means = rows.labels.mean(axis=0)
 
     def fit(self, rows: Rows) -> np.ndarray:
@@ -163,9 +163,8 @@ def fit_all(
     for name, kernel in KERNELS.items():
         if (kernel.on_ranks and standard.words) or (kernel.description_gamma and not described):
             continue
-        gammas = [(originals, kernel.gamma), (described, kernel.description_gamma)]
         scaling = Ranks(rows.matrix[rows.landmarks, :originals]) if kernel.on_ranks else standard
-        kernels[name] = KernelMember(rows, scaling, [pair for pair in gammas if pair[1]])
+        kernels[name] = KernelMember(rows, kernel, scaling, originals)
     with training.stage(0, 3):
         trees = _fit_trees(rows, originals, training, threads)
     with training.stage(1, 3, length=2):
