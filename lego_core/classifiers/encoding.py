@@ -82,7 +82,7 @@ class Encoder(Savable):
                 attributes.items(), self.kinds, self.categories, self.two_valued, strict=True
             )
         ]
-        return np.ascontiguousarray(np.concatenate(blocks).T, dtype=np.float64)
+        return np.concatenate(blocks, out=np.empty((len(attributes), self.width)).T).T
 
 
 def _kind(column: pd.Series) -> str:

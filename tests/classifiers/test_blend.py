@@ -37,7 +37,7 @@ def test_held_out_residuals_are_those_of_fits_without_the_rows(groups):
     approximate = gram[:, landmarks] @ np.linalg.solve(gram[np.ix_(landmarks, landmarks)], gram[landmarks])
     for kernel, solver, rows in [
         (gram, ridge.exact(points, targets, groups), np.arange(24)),
-        (approximate, ridge.low_rank(points, targets, groups, landmarks, checked), checked),
+        (approximate, ridge.low_rank(points.__getitem__, targets, groups, landmarks, checked), checked),
     ]:
         expected = np.zeros(targets.shape)
         for group in set(groups):

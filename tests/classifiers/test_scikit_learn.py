@@ -36,7 +36,10 @@ NOT_APPLICABLE = {
         ],
         WORDING,
     ),
-    "check_estimators_dtypes": "Its classes are 1 and 2. Labels are 0 or 1.",
+    **dict.fromkeys(
+        ["check_estimators_dtypes", "check_classifier_data_not_an_array"],
+        "Its classes are 1 and 2, not 0 and 1.",
+    ),
     "check_classifier_multioutput": "It expects a yes above a score of 0. Our scores run from 0 to 1.",
     "check_classifiers_multilabel_output_format_predict": "Label sets are int8, whatever the type of y.",
     "check_transformer_preserve_dtypes": "LegoFeatures gives a DataFrame, since columns differ in kind.",

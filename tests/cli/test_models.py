@@ -77,7 +77,9 @@ def test_a_long_fit_says_so_first_and_corrects_the_time_left(files, tmp_path, mo
     monkeypatch.setattr(models, "_LONG_SECONDS", 0)
     assert (
         "as a rough estimate"
-        in run("fit", files[0], "--out", tmp_path / "new.model", "--learner", "tree").stderr
+        in run(
+            "fit", files[0], "--labels", "crab,weed", "--out", tmp_path / "new.model", "--learner", "tree"
+        ).stderr
     )
     clock, told = iter([0, 10, 70, 190]), []
     monkeypatch.setattr(models, "time", SimpleNamespace(monotonic=lambda: next(clock)))
@@ -91,7 +93,11 @@ def test_a_long_fit_says_so_first_and_corrects_the_time_left(files, tmp_path, mo
 def test_another_file_is_replaced_only_by_force(files, tmp_path, command):
     table, model = files
     (other := tmp_path / "notes.txt").write_text("Mine")
-    arguments = ("fit", table, "--method", "mlc45") if command == "fit" else ("predict", model, table)
+    arguments = (
+        ("fit", table, "--labels", "crab,weed", "--method", "mlc45")
+        if command == "fit"
+        else ("predict", model, table)
+    )
     with pytest.raises(lego.LegoError, match="--force"):
         run(*arguments, "--out", other)
     assert other.read_text() == "Mine"

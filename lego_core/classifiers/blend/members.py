@@ -10,7 +10,7 @@ from sklearn.tree import ExtraTreeRegressor
 from lego_core.classifiers.blend import ridge
 from lego_core.classifiers.cost import Shape
 from lego_core.classifiers.savable import Savable
-from lego_core.classifiers.training import WORKING_BYTES, TrainingSet
+from lego_core.classifiers.training import TrainingSet
 from lego_core.classifiers.trees import Forest
 
 DESCRIPTIONS = "descriptions"
@@ -18,7 +18,7 @@ TREES = 100
 MOST_EXACT = 3000  # rows; the exact kernel's time grows with their cube
 LANDMARKS = 1500  # of the low-rank kernel that takes its place
 MOST_CHECKED = 5000  # rows whose held-out scores set the weights, calibration and cut-off
-KERNEL_BYTES = 350_000_000  # that fitting one kernel needs, besides a copy of the rows
+KERNELS_AT_ONCE = 2  # each needs about 250 MB
 MOST_DRAWN = 20_000  # rows for one tree
 LARGEST_GROUP = 500  # rows; leaving out a larger one would cost as much as a refit
 CLIP = 4  # standard deviations
@@ -120,13 +120,13 @@ class KernelMember(Savable):
 
     def fit(self, rows: Rows) -> np.ndarray:
         """Set the coefficients, and give the held-out scores of the checked rows."""
-        points, labels = self._points(rows.matrix), rows.labels[rows.checked]
-        points -= points.mean(axis=0)  # changes no distance, and keeps their rounding error small
-        problem = points, rows.labels - self.means, rows.groups
-        if len(rows.landmarks) == len(points):
-            solver = ridge.exact(*problem)
+        problem, labels = (rows.labels - self.means, rows.groups), rows.labels[rows.checked]
+        if len(rows.landmarks) == len(rows.matrix):
+            solver = ridge.exact(self._points(rows.matrix), *problem)
         else:
-            solver = ridge.low_rank(*problem, rows.landmarks, rows.checked)
+            solver = ridge.low_rank(
+                lambda some: self._points(rows.matrix[some]), *problem, rows.landmarks, rows.checked
+            )
         self.coefficients, residuals = ridge.best_solution(solver, labels)
         return (labels - residuals).clip(*SCORE_RANGE)
 
@@ -158,18 +158,19 @@ def fit_all(
     rows: Rows, originals: int, training: TrainingSet, threads: int
 ) -> dict[str, tuple[Member, np.ndarray]]:
     """Each member by name, with its held-out scores. Columns past the `originals` are descriptions."""
-    standard, described = StandardScores(rows.matrix[:, :originals]), rows.matrix.shape[1] - originals
+    sample = rows.matrix[rows.checked, :originals]
+    standard, described = StandardScores(sample), rows.matrix.shape[1] - originals
     kernels = {}
     for name, kernel in KERNELS.items():
         if (kernel.on_ranks and standard.words) or (kernel.description_gamma and not described):
             continue
-        scaling = Ranks(rows.matrix[rows.landmarks, :originals]) if kernel.on_ranks else standard
+        scaling = Ranks(sample) if kernel.on_ranks else standard
         kernels[name] = KernelMember(rows, kernel, scaling, originals)
     with training.stage(0, 3):
         trees = _fit_trees(rows, originals, training, threads)
     with training.stage(1, 3, length=2):
         tasks = [partial(member.fit, rows) for member in kernels.values()]
-        scores = training.run(tasks, min(threads, WORKING_BYTES // (rows.matrix.nbytes + KERNEL_BYTES)))
+        scores = training.run(tasks, min(threads, KERNELS_AT_ONCE))
     return {"trees": trees, **dict(zip(kernels, zip(kernels.values(), scores, strict=True), strict=True))}
 
 

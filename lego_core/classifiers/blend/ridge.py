@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -24,7 +25,7 @@ def kernel(these: np.ndarray, those: np.ndarray) -> np.ndarray:
 
 def exact(points: np.ndarray, targets: np.ndarray, groups: np.ndarray) -> Callable[[float], Solution]:
     """The solver for any penalty, with every row as a landmark. Single precision halves its time."""
-    points = points.astype(np.float32)
+    points = (points - points.mean(axis=0)).astype(np.float32)  # centred, for less rounding error
     gram, targets = kernel(points, points), targets.astype(np.float32)
     invert = get_lapack_funcs("trtri", [gram])
 
@@ -40,22 +41,25 @@ def exact(points: np.ndarray, targets: np.ndarray, groups: np.ndarray) -> Callab
 
 
 def low_rank(
-    points: np.ndarray,
+    points: Callable[[Any], np.ndarray],
     targets: np.ndarray,
     groups: np.ndarray,
     landmarks: np.ndarray,
     checked: np.ndarray,
 ) -> Callable[[float], Solution]:
-    """The solver for any penalty under Nyström's approximation, with residuals for the `checked` rows."""
-    anchors = points[landmarks]
+    """The solver for any penalty under Nyström's approximation, with residuals for the `checked` rows.
+
+    `points` gives those of some rows, so that there is never a copy of them all.
+    """
+    anchors = points(landmarks)
     products, moments = np.zeros((len(anchors),) * 2), np.zeros((len(anchors), targets.shape[1]))
-    for part in batches(len(points), len(anchors)):
-        values = kernel(points[part], anchors)
+    for part in batches(len(targets), max(anchors.shape)):
+        values = kernel(points(part), anchors)
         products += values.T @ values
         moments += values.T @ targets[part]
     # Landmarks that are equal, or nearly so, would make the system singular.
     products.flat[:: len(anchors) + 1] += 1e-6 + 1e-13 * products.trace()
-    among_anchors, of_checked = kernel(anchors, anchors), kernel(points[checked], anchors)
+    among_anchors, of_checked = kernel(anchors, anchors), kernel(points(checked), anchors)
 
     def solve(penalty: float) -> Solution:
         factor = cholesky(products + penalty * among_anchors, lower=True, check_finite=False)
