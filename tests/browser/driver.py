@@ -79,13 +79,39 @@ def open_tab(page, name):
 
 
 def click_first_row(page):
-    """Tables are drawn on a canvas, so this goes by position, once the canvas has its cells."""
     settle(page)
-    table = page.get_by_test_id("stDataFrame").first
-    table.locator("canvas td").first.wait_for(state="attached")
-    table.hover(position={"x": 200, "y": 52})
+    page.locator("tr.opens").first.click()
     settle(page)
-    table.click(position={"x": 200, "y": 52}, delay=100)
+
+
+def wait_for_verdict(page):
+    """On the Mine page, until the search and its noise test have ended."""
+    page.locator(".st-key-answer strong").wait_for()
+    settle(page)
+
+
+_POINT = """(chart, [labels, last]) => {
+  const wanted = String(labels.map((label) => chart.layout.meta.labels.indexOf(label)).sort())
+  const found = chart._fullData
+    .flatMap((trace) => Array.from(trace.customdata ?? [], (pair, i) => [trace, pair, i]))
+    .filter(([, pair]) => String([...pair].sort()) === wanted)
+  const [trace, , i] = found.at(last ? -1 : 0), box = chart.getBoundingClientRect()
+  const place = (name, value) => {
+    const axis = chart._fullLayout[name[0] + "axis" + name.slice(1)]
+    return axis._offset + axis.l2p(value)
+  }
+  return [box.x + place(trace.xaxis, trace.x[i]), box.y + place(trace.yaxis, trace.y[i])]
+}"""
+
+
+def click_link(page, chart, one, other, last=False):
+    """Click a link in a drawing, or with one label twice that label; in the first panel, or in the last."""
+    drawing = page.locator(f".st-key-{chart} .js-plotly-plot")
+    drawing.scroll_into_view_if_needed()
+    point = drawing.evaluate(_POINT, [[one, other], last])
+    page.mouse.move(*point)
+    settle(page)
+    page.mouse.click(*point, delay=100)
     settle(page)
 
 

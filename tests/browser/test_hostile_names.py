@@ -8,7 +8,7 @@ from pathlib import Path
 import networkx as nx
 from playwright.sync_api import expect
 
-from tests.browser.driver import click_first_row, go_to, open_tab, press, settle
+from tests.browser.driver import click_first_row, go_to, open_tab, press, settle, wait_for_verdict
 from tests.data.survey import SAMPLES
 
 FILE = SAMPLES / "hostile-names.csv"
@@ -51,14 +51,15 @@ def inspect_and_export(page):
         page.get_by_role("combobox", name="Add a condition").click()
         page.get_by_role("option", name=attribute).click()
     check(page, FORMULA, IMAGE, "@SUM(A1)", within="h2")
-    for chart in ("global-network", "subgroup-network", "overlay"):
+    for chart in ("networks", "forest"):
         check(page, *LABELS, within=f".st-key-{chart}")
+    expect(page.locator(".st-key-links table")).to_contain_text(BOLD)
     charts = {
         "Quality": ("label-frequencies", LABELS),
         "Stability": ("stability", LABELS),
         "Rows": ("condition-1", [FORMULA, "<b>b</b>"]),
         "What if": ("what-if", LABELS[1:]),
-        "Compare": ("difference", LABELS),
+        "Compare": ("comparison", LABELS),
     }
     for tab, (chart, names) in charts.items():
         open_tab(page, tab)
@@ -107,7 +108,8 @@ def test_hostile_names_stay_text_on_every_page_and_in_every_export(page):
 
     press(page, "Mine this dataset")
     press(page, "Mine")
-    check(page, TITLE, "out from noise")
+    wait_for_verdict(page)
+    check(page, TITLE)
     click_first_row(page)
     check(page, TITLE, "Rank 1 of")
     go_to(page, "Mine")

@@ -7,7 +7,7 @@ import lego_core as lego
 from lego_core.evaluation.measures import MEASURES, THESIS_MEASURES
 from lego_core.evaluation.verdict import give_verdict
 from lego_core.experiments.store import Run
-from tests.browser.driver import click_first_row, open_tab, press, running_app, settle
+from tests.browser.driver import click_first_row, open_tab, press, running_app, wait_for_verdict
 
 
 @pytest.fixture(scope="module")
@@ -19,16 +19,6 @@ def home(tmp_path_factory):
 def app_url(home):
     with running_app(home) as url:
         yield url
-
-
-def drawn_labels(page, chart):
-    """Each name's place within its drawing."""
-    drawing = page.locator(f".st-key-{chart}")
-    expect(drawing.locator(".annotation-text").first).to_be_visible()
-    return {
-        name.text_content(): name.bounding_box()["y"] - drawing.bounding_box()["y"]
-        for name in drawing.locator(".annotation-text").all()
-    }
 
 
 @pytest.mark.parametrize("name", ["tidepools", "emotions"])
@@ -45,17 +35,14 @@ def test_from_a_dataset_to_a_critical_difference_diagram(page, home, name, reque
     expect(figures.first).to_have_text(f"{len(data.X):,}")
     press(page, "Mine this dataset")
     press(page, "Mine")
-    expect(page.get_by_text("out from noise")).to_be_visible()
+    wait_for_verdict(page)
+    expect(page.get_by_text(best.sentence)).to_be_visible()
     click_first_row(page)
 
     expect(page.get_by_role("heading", name=str(best.description))).to_be_visible()
-    expect(figures.first).to_contain_text(f"{best.description.covers(data.X).sum():,} (")
-    settle(page)
-    whole, own = drawn_labels(page, "global-network"), drawn_labels(page, "subgroup-network")
-    assert set(whole) == set(data.Y.columns)
-    assert own == pytest.approx(whole, abs=1)
-    lost = set(lego.learn_network(data.Y).skeleton) - set(best.network.skeleton)
-    expect(page.locator(".st-key-overlay")).to_contain_text(f"lost link ({len(lost)})")
+    expect(page.locator(".st-key-verdict")).to_contain_text(f"{best.description.covers(data.X).sum():,} rows")
+    expect(page.locator(".st-key-verdict")).to_contain_text(best.verdict)
+    expect(page.locator(".st-key-networks")).to_contain_text(f"changed ({best.links['changed'].sum()})")
     page.go_back()
     expect(page.get_by_text("Click a row to inspect it")).to_be_visible()
     page.go_forward()

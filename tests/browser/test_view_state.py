@@ -8,10 +8,10 @@ expect = pytest.importorskip("playwright.sync_api").expect
 
 
 def test_back_goes_back_one_place_and_finds_it_as_it_was(page):
-    page.goto("/mine?data=cafe")
-    press(page, "Mine")
+    page.goto("/")
+    press(page, "Find those pools")
     words = page.get_by_placeholder("Filter by")
-    words.fill("branch")
+    words.fill("depth")
     words.press("Enter")
     settle(page)
     go_to(page, "Inspect")
@@ -21,15 +21,15 @@ def test_back_goes_back_one_place_and_finds_it_as_it_was(page):
     page.reload()
     expect(rows).to_have_attribute("aria-selected", "true")
     page.go_back()
-    expect(words).to_have_value("branch")
+    expect(words).to_have_value("depth")
     page.go_forward()
     expect(rows).to_have_attribute("aria-selected", "true")
     go_to(page, "Mine")
-    expect(words).to_have_value("branch")
+    expect(words).to_have_value("depth")
     go_to(page, "Inspect")
     expect(rows).to_have_attribute("aria-selected", "true")
     page.go_back()
-    expect(words).to_have_value("branch")
+    expect(words).to_have_value("depth")
 
 
 @pytest.fixture(scope="module")

@@ -41,7 +41,7 @@ def test_an_installed_wheel_serves_the_app_and_the_commands(tmp_path, page):
     with running_app(tmp_path / "home", [paths["scripts"] / "lego", "app"]) as url:
         page.goto(url)
         page.get_by_role("button", name="Find those pools").click()
-        page.get_by_text("stand out from noise").wait_for()
+        page.get_by_text("against 99 searches on noise").wait_for()
         settle(page)
         assert page.get_by_test_id("stAppDeployButton").count() == 0
         page.goto("about:blank")
