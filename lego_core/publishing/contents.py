@@ -16,7 +16,6 @@ from lego_core.experiments.tables import KEYS
 from lego_core.mining import damage, noise, store
 from lego_core.mining.beam import Progress
 from lego_core.mining.description import Description
-from lego_core.mining.noise import Verdict
 from lego_core.mining.notes import Note, load_notes
 from lego_core.mining.result import MiningResult
 from lego_core.mining.search import mine, noise_test
@@ -60,7 +59,7 @@ class Entry:
 
     @property
     def is_shown_to_differ(self) -> bool:
-        return self.subgroup is not None and self.subgroup.verdict in (Verdict.STANDS_OUT, Verdict.CRUDE)
+        return self.subgroup is not None and self.subgroup.verdict.differs
 
     def figures(self, result: MiningResult) -> dict[str, str]:
         """By their titles."""
@@ -98,8 +97,9 @@ class Chapter:
     def best(self, top: int) -> list[Entry]:
         if not self.result:
             return []
-        findings = self.result.findings[:top]
-        return [self._entry(self.result.descriptions[i]) for i in findings[self.result.quality[findings] > 0]]
+        quality, verdicts = self.result.quality, self.result.verdicts
+        findings = [i for i in self.result.findings[:top] if quality[i] > 0 or verdicts[i].differs]
+        return [self._entry(self.result.descriptions[i]) for i in findings]
 
     @cached_property
     def noted(self) -> list[Entry]:

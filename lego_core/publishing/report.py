@@ -125,7 +125,7 @@ def _notices(dataset: Dataset) -> list[Notice]:
 
 def _overall(result: MiningResult) -> Verdict:
     """The strongest verdict of any description."""
-    return next((verdict for verdict in Verdict if verdict in result.verdicts), Verdict.UNTESTED)
+    return min(set(result.verdicts), key=lambda verdict: verdict.tier, default=Verdict.UNTESTED)
 
 
 def _for_the_page(figure: Any, pixels: int) -> Any:

@@ -66,7 +66,7 @@ def _search(data: str, chapter: Chapter, top: int) -> list[str]:
         _wrapped(f"{variable} = lego.mine(", [data, *keywords]),
         f"print(lego.noise_sentence({variable}))",
         f"for index in {variable}.findings[:{top}]:",
-        f"    if (subgroup := {variable}[index]).quality > 0:",
+        f"    if (subgroup := {variable}[index]).quality > 0 or subgroup.verdict.differs:",
         "        print(f'\\nRank {index + 1}, quality {subgroup.quality:.3f}. {subgroup}')",
         "        print(subgroup.links.iloc[:3, :12].to_string(index=False, float_format='%.3g'))",
     ]
