@@ -86,7 +86,7 @@ def fit_seconds(shape: Shape, classifiers: Iterable[tuple[Any, Any]], cutoff: st
         refits = cutoff == "cardinality" and not hasattr(entry.estimator(), "cutoff")
         for rows, times in [(shape, 1), (inner, CUTOFF_FOLDS)][: 1 + refits]:
             work = entry.seconds(rows, LEARNERS[key])
-            work["encoding"] = 0.01 + rows.width * (1e-4 + 2e-8 * rows.rows)
+            work["encoding"] = 0.01 + rows.width * (2e-4 + 2e-8 * rows.rows)
             if entry.takes_learner and LEARNERS[key].linear_twin and kernel_fits(int(rows.rows)):
                 work["kernels"] = rows.rows**2 * (1e-8 + 4e-11 * rows.width)
             parts |= {(f"{name}, {key}", times): times * seconds for name, seconds in work.items()}

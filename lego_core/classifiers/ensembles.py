@@ -8,12 +8,12 @@ import numpy as np
 from sklearn.tree import DecisionTreeRegressor
 
 from lego_core.classifiers.base import MultiLabelMethod, RawPrediction, Reduction, check_count, seed_of
+from lego_core.classifiers.cost import Shape
 from lego_core.classifiers.kernels import KernelCache
 from lego_core.classifiers.learners.base import Learner
-from lego_core.classifiers.learners.forest import FOREST
 from lego_core.classifiers.per_label import chain_links, predict_chain
 from lego_core.classifiers.powerset import fit_powersets, predict_powerset
-from lego_core.classifiers.registry import DEFAULT_LEARNER, MethodEntry
+from lego_core.classifiers.registry import DEFAULT_LEARNER, LearnerEntry, MethodEntry
 from lego_core.classifiers.training import TrainingSet, thread_count
 from lego_core.classifiers.trees import Forest
 
@@ -198,6 +198,11 @@ class MultiLabelForest(MultiLabelMethod):
         return shares > 0.5, shares, 1
 
 
+def _forest_seconds(shape: Shape, learner: LearnerEntry) -> dict[str, float]:
+    per_step = 1e-6 * (1.5 * shape.labels + 5 * np.sqrt(shape.numeric) + 0.3 * shape.flags)
+    return {"forest on all labels": 0.15 + per_step * shape.rows * np.log2(shape.rows)}
+
+
 ECC = MethodEntry(
     "Ensemble of classifier chains",
     "ECC",
@@ -233,5 +238,5 @@ RF_PCT = MethodEntry(
     "is predicted where its mean share in a row's leaves is above ½.",
     "baseline",
     MultiLabelForest,
-    lambda shape, learner: {"forest on all labels": shape.binary_seconds(FOREST) * (1 + shape.labels / 10)},
+    _forest_seconds,
 )

@@ -152,7 +152,7 @@ def _weights(held_out: np.ndarray, labels: np.ndarray) -> np.ndarray:
 
 
 def _seconds(shape: Shape, learner: LearnerEntry) -> dict[str, float]:
-    return {"blend": sum(members.seconds(shape))}
+    return {"blend": sum(members.seconds(shape.rows, shape.width, shape.labels))}
 
 
 BLEND = MethodEntry(

@@ -8,7 +8,6 @@ import numpy as np
 from sklearn.tree import ExtraTreeRegressor
 
 from lego_core.classifiers.blend import ridge
-from lego_core.classifiers.cost import Shape
 from lego_core.classifiers.savable import Savable
 from lego_core.classifiers.training import TrainingSet
 from lego_core.classifiers.trees import Forest
@@ -166,9 +165,10 @@ def fit_all(
             continue
         scaling = Ranks(sample) if kernel.on_ranks else standard
         kernels[name] = KernelMember(rows, kernel, scaling, originals)
-    with training.stage(0, 3):
+    growing, solving = seconds(len(rows.matrix), originals, rows.labels.shape[1])
+    with training.stage(0, growing + solving, growing):
         trees = _fit_trees(rows, originals, training, threads)
-    with training.stage(1, 3, length=2):
+    with training.stage(growing, growing + solving, solving):
         tasks = [partial(member.fit, rows) for member in kernels.values()]
         scores = training.run(tasks, min(threads, KERNELS_AT_ONCE))
     return {"trees": trees, **dict(zip(kernels, zip(kernels.values(), scores, strict=True), strict=True))}
@@ -183,7 +183,7 @@ def _fit_trees(rows: Rows, originals: int, training: TrainingSet, threads: int) 
         picks = np.random.default_rng(seed).integers(groups, size=max(1, groups * drawn // len(matrix)))
         weights = np.bincount(picks, minlength=groups)[rows.groups].astype(np.float64)
         tree = ExtraTreeRegressor(
-            max_features=0.1 if originals > 100 else 0.33,
+            max_features=_share_tried(originals),
             min_samples_leaf=1 + drawn // 8000,
             random_state=seed,
         ).fit(matrix, rows.labels, weights, check_input=False)
@@ -199,6 +199,14 @@ def _fit_trees(rows: Rows, originals: int, training: TrainingSet, threads: int) 
     return TreeMember(Forest.joined([tree for tree, _, _ in grown])), held_out
 
 
-def seconds(shape: Shape) -> tuple[float, float]:
-    """CPU seconds for the trees and for the kernels."""
-    return 0.2, 1e-10 * shape.rows**3
+def _share_tried(columns: int) -> float:
+    return 0.1 if columns > 100 else 0.33
+
+
+def seconds(rows: float, columns: int, labels: int) -> tuple[float, float]:
+    """CPU seconds for the trees, and for the kernels."""
+    drawn = min(rows, MOST_DRAWN)
+    trees = 0.15 + 1e-6 * drawn * np.log2(drawn) * (labels + 0.6 * _share_tried(columns) * columns)
+    if rows <= MOST_EXACT:
+        return trees, 0.02 + rows**2 * (2.5e-10 * rows + 2e-10 * (columns + labels))
+    return trees, 6 + rows * (5e-4 + 5e-7 * (columns + labels))

@@ -8,6 +8,7 @@ from scipy import sparse
 from sklearn.ensemble import HistGradientBoostingClassifier
 from threadpoolctl import ThreadpoolController
 
+from lego_core.classifiers.cost import Shape
 from lego_core.classifiers.kernels import Subproblem
 from lego_core.classifiers.learners.base import Submodel
 from lego_core.classifiers.learners.margins import from_log_odds
@@ -61,16 +62,19 @@ def _savable(classifier: Any) -> Submodel | None:
     return BoostedTrees(classifier)
 
 
+def _seconds(shape: Shape, rows: np.ndarray) -> np.ndarray:
+    leaves = np.minimum(rows / 20, 31)
+    return (
+        0.03 + leaves * (4e-3 + 2e-4 * shape.numeric + 1e-4 * shape.flags) + 4e-7 * rows * (shape.width + 10)
+    )
+
+
 BOOSTING = LearnerEntry(
     "Gradient boosting",
     "A hundred small trees, each of which corrects those before it.",
     "scikit-learn's HistGradientBoostingClassifier, without early stopping. A leaf needs 20 rows.",
     Boosting,
-    lambda shape, rows: (
-        0.03
-        + np.minimum(rows / 20, 31) * (4e-3 + 2e-4 * shape.numeric + 2e-5 * shape.flags)
-        + 4e-7 * rows * (shape.width + 10)
-    ),
+    _seconds,
     lambda shape, classes: 1 + 0.3 * classes,
     savable=_savable,
 )
