@@ -10,9 +10,9 @@ st.title("Results", anchor=False)
 
 results = choose_view()
 show_verdict(results)
-# Scores from elsewhere have no predictions, and may have nothing to do with descriptions.
+# Scores from elsewhere have no predictions, and neither they nor a run need have both O and L or S.
 tabs = [
-    ("Effect of the descriptions", result_tabs.show_differences, results.has_attribute_sets),
+    ("Effect of the descriptions", result_tabs.show_differences, results.tests_descriptions),
     ("Ranks", result_ranks.show_diagram, True),
     ("Rank tables", result_ranks.show_tables, True),
     ("Measures", result_tabs.show_measures, True),

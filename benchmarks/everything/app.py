@@ -80,7 +80,7 @@ def journey(tab, path):
     tab.click(page.get_by_text("Edit the description"))
     yield "Inspect: negate a condition", tab.typical(*[tab.button("Negate")] * 4)
     yield "Open Experiment", tab.click(tab.link("Experiment"))
-    for learner, wanted in (("Linear SVM", True), ("RBF SVM", False)):
+    for learner, wanted in (("Linear SVM", True), ("RBF SVM", False), ("Blend", False)):
         pill = page.get_by_role("button", name=learner, exact=True)
         if (pill.get_attribute("aria-pressed") == "true") != wanted:
             tab.click(pill)

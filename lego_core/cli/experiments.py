@@ -230,7 +230,7 @@ def _summarise(measures: "pd.DataFrame", wanted: str | None, test: str, out: Out
     ranked = main_ranking(measures, measure, test)
     if ranked and (verdict.outcome == "ranked" or ranked.ranking.cases > 1):
         table = ranked.ranking.table().to_string(index=False, float_format="{:.4g}".format)
-        words = [] if verdict.outcome == "ranked" else [ranked.sentence, ranked.ranking.test_text()]
+        words = [] if verdict.outcome == "ranked" else ranked.sentences
         typer.echo("\n".join(["", table, *words]))
     if out:
         from lego_core.charts.critical_difference import critical_difference_diagram

@@ -104,6 +104,9 @@ class Ranking:
 
     def finding(self) -> str:
         """What the diagram shows, in words."""
+        return " ".join(self.sentences())
+
+    def sentences(self) -> list[str]:
         best = min(self.mean_ranks.values())
         leaders = [title for title, rank in self.mean_ranks.items() if rank == best]
         if len(leaders) == len(self.mean_ranks):
@@ -122,7 +125,7 @@ class Ranking:
             parts.append("The test weighs the size of each win, so it can favour the worse mean rank.")
         if claims and not self.independent:
             parts.append("Cases from one dataset are not independent, so this is no proof of significance.")
-        return " ".join(parts)
+        return parts
 
 
 def rank_cases(cases: Cases, post_hoc: str = "nemenyi") -> Ranking:

@@ -30,7 +30,7 @@ class Verdict:
     outcome: (
         str  # helped, hurt, mixed, unclear (within noise), unknown (nothing to test) or ranked (no O or no L)
     )
-    sentence: str  # plain text, like the details
+    sentence: str  # plain text, like the details, of which the first matter most
     details: tuple[str, ...] = ()
     differences: Differences | None = None
 
@@ -83,11 +83,12 @@ def give_verdict(
     outcome, sentence, details = (_across_datasets if several else _on_one_dataset)(differences)
     for dataset, empty, folds in searches.query("empty > 0")[["empty", "folds"]].itertuples():
         sentence += f" On {dataset}, the search found no description in {empty} of {counted(folds, 'fold')}."
-    details += _about_classifiers(differences)
+    details = _about_classifiers(differences) + details
     if differences.left_out:
-        details.append(
+        details.insert(
+            0,
             f"This leaves out {counted(differences.left_out, 'pair')} of results, "
-            "because a value is missing or undefined."
+            "because a value is missing or undefined.",
         )
     return Verdict(outcome, sentence, tuple(details), differences)
 
@@ -105,13 +106,13 @@ def _without_differences(measures: pd.DataFrame, measure: str, attributes: str, 
     if set(measures["attributes"].unique()) == {""}:  # scores from elsewhere, which never asked that
         lacking = []
     found = main_ranking(measures, measure, post_hoc)
-    ranked = [found.sentence, found.ranking.test_text()] if found else []
+    ranked = found.sentences if found else []
     sentence, *details = [*ranked, *lacking] or ["There is nothing to rank: no dataset has every score."]
     return Verdict("ranked" if ranked else "unknown", sentence, tuple(details))
 
 
 class MainRanking(NamedTuple):
-    sentence: str
+    sentences: list[str]  # the first is the gist
     ranking: Ranking
 
 
@@ -126,10 +127,11 @@ def main_ranking(measures: pd.DataFrame, measure: str, post_hoc: str = "nemenyi"
         return None
     ranking = rank_cases(cases, post_hoc)
     by = f"{FACTORS[factor]}s by {mid_sentence(measure_named(measure).title)}"
-    sentence = f"{by} on {counted(ranking.cases, 'dataset')}: {ranking.finding()}"
+    leader, claim, *others = ranking.sentences()
+    gist = f"{by} on {counted(ranking.cases, 'dataset')}: {leader} {claim}"
     if lacking := measures["dataset"].nunique() - ranking.cases:
-        sentence += f" Left out for a missing score: {counted(lacking, 'dataset')}."
-    return MainRanking(sentence, ranking)
+        gist += f" Left out for a missing score: {counted(lacking, 'dataset')}."
+    return MainRanking([gist, ranking.test_text(), *others], ranking)
 
 
 def _why_not(measures: pd.DataFrame, measure: str, attributes: str) -> str:
@@ -212,7 +214,7 @@ def _across_datasets(differences: Differences) -> tuple[str, str, list[str]]:
     effect = _effect(differences, *table[["before", "after", "change"]].mean())
     each = f"The descriptions {_by_outcome(table)}"
     if table["classifiers"].max() > 1:
-        each = f"Best classifier with descriptions against best without: they {_by_outcome(table)}"
+        each = f"Best classifier with them against best without, the descriptions {_by_outcome(table)}"
     details = []
     if table["p_value"].notna().any():
         details.append("Each dataset has a corrected paired t-test over its folds, with Holm's correction.")
@@ -248,14 +250,13 @@ def _about_classifiers(differences: Differences) -> list[str]:
     table = differences.classifiers
     if len(table) == len(differences.datasets):
         return []
-    details = []
+    details = [f"Averaged over all classifiers, the descriptions {_by_outcome(differences.datasets)}."]
     if len(differences.best) < ENOUGH_DATASETS:
         bests = (
             f"on {row.dataset}, {row.with_them} ({row.after:.3f}) against {row.without} ({row.before:.3f})"
             for row in differences.best.itertuples()
         )
         details.append(f"The best with and without, both picked after the fact: {'; '.join(bests)}.")
-    details.append(f"Averaged over all classifiers, the descriptions {_by_outcome(differences.datasets)}.")
     if table["p_value"].notna().any():
         helped, hurt = ((table["outcome"] == outcome).sum() for outcome in ("helped", "hurt"))
         details.append(

@@ -50,14 +50,31 @@ def test_the_answer_comes_first_and_the_diagram_survives_a_refresh(page, run):
     open_tab(page, "Ranks")
     choose(page, "Compare", "Method")
     page.reload()
-    diagram = page.locator(".st-key-critical-difference")
+    diagram = page.locator("[class*=st-key-][class*=-diagram]").first
     expect(diagram).to_contain_text("ML-kNN")
     svg = downloaded(page, page.get_by_role("button", name="SVG")).read_text("utf-8")
     assert "30 cases from 5 measures, 3 attribute sets and 2 learners" in svg and "Friedman" in svg
+    with page.expect_download() as started:
+        page.get_by_role("button", name="CSV").first.click()
+    assert started.value.suggested_filename.endswith("-method-ranks-5-measures.csv")
+    assert {"Mean rank", "CD"} <= set(pd.read_csv(started.value.path()))
+
+
+def test_scores_from_elsewhere_are_refused_with_a_reason_and_then_opened(page, tmp_path):
+    page.goto("/results?run=for-results")
+    page.get_by_role("button", name="Open scores").first.click()
+    (file := tmp_path / "theirs.csv").write_text("name,A\nReef,0.5\n")
+    page.locator("input[type=file]").set_input_files(file)
+    expect(page.get_by_text("no column named dataset or method")).to_be_visible()
+    file.write_text(f"dataset,{NAME},Other\n" + "".join(f"d{n},0.9{n},0.{n}\n" for n in range(8)))
+    page.locator("input[type=file]").set_input_files(file)
+    expect(page.locator(".st-key-verdict")).to_contain_text(f"{NAME} is significantly better than Other")
+    page.reload()
+    expect(page.locator("[class*=st-key-][class*=-diagram]").first).to_contain_text("Wilcoxon")
 
 
 def test_from_a_result_to_predictions(page, run, tmp_path):
-    page.goto("/results?run=for-results&view=Make+a+model")
+    page.goto("/results?run=for-results&results.tab=Make+a+model")
     page.get_by_role("button", name="Fit on all rows").click()
     content = downloaded(page, page.get_by_role("button", name="Download the model")).read_bytes()
     page.get_by_role("link", name="Predict with it").click()

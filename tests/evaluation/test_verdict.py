@@ -140,7 +140,7 @@ def test_holes_do_not_change_which_classifiers_a_fold_averages():
     partial = measures.query("not (fold == 5 and learner == 'logistic' and attributes == 'L')")
     verdict = give_verdict(partial)
     assert verdict.differences.datasets["changes"][0] == pytest.approx([0.1] * 4, abs=1e-3)
-    assert "leaves out 2 pairs" in verdict.details[-1]
+    assert "leaves out 2 pairs" in verdict.details[0]
 
 
 @pytest.mark.parametrize(

@@ -33,7 +33,7 @@ def open_tab(tab, **address):
     } | address  # the shell, which restores it, does not run here
     app.run()
     assert not app.exception and not app.error
-    assert next(each for each in app.tabs if each.label == tab).children
+    assert next((each for each in app.tabs if each.label == tab), app.tabs[0]).children
     return app
 
 

@@ -73,7 +73,7 @@ def show_current_run() -> None:
 
 def _show_heading(run: Run, status: Status, difference: str) -> None:
     """What tells it from every other run."""
-    state = status.state.capitalize()
+    state = "Example" if run.is_example else status.state.capitalize()
     if status.state != "finished":
         state += f" at {status.done:,} of {status.total:,} fits"
     state += f", {status.failed:,} failed" * bool(status.failed)

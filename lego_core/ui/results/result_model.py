@@ -20,7 +20,7 @@ from lego_core.storage import workspace
 from lego_core.text.phrases import mid_sentence
 from lego_core.ui.results.result_view import Results
 from lego_core.ui.shared import jobs, view
-from lego_core.ui.shared.models import model_path, offer_download
+from lego_core.ui.shared.models import model_path, offer_download, open_model
 
 _DEFAULT = Configuration("", "", DEFAULT_METHOD, "")  # `LegoClassifier()`, for a run that has no blend
 
@@ -61,6 +61,8 @@ def show_refit(results: Results) -> None:
         jobs.start(path, partial(_refit, run, dataset, configuration, path))
     if jobs.follow(path, "Mining and training on all rows…", patience=0.5) and path.exists():
         st.success("The model is ready, and is kept on this computer.", icon=":material/check:")
+        if earned := open_model(path).earned:
+            st.markdown(earned)
         with st.container(horizontal=True, vertical_alignment="center"):
             offer_download(path)
             st.page_link(

@@ -50,7 +50,8 @@ def show_diagram(results: Results) -> None:
     controls = st.container(horizontal=True)
     titled = FACTORS.__getitem__
     factor = view.kept("results.compare", controls.selectbox, "Compare", factors, 0, titled, width=170)
-    names = results.choose_measures()
+    with controls:
+        names = results.choose_measures()
     cases = results.computed(make_cases, factor, names)
     splits = [other for other in FACTORS if other != factor and len(cases.levels(other)) > 1]
     with controls:

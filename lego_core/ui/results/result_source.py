@@ -13,6 +13,7 @@ from lego_core.ui.shared import address, view
 from lego_core.ui.shared.runs import choose_run, run_labels
 from lego_core.ui.shared.text import empty_state, plain, shown_errors
 
+_FILE, _UPLOADS = "scores_file", "scores_uploads"
 _MARKS = {None: "Work it out", ".": "Point", ",": "Comma"}
 
 
@@ -47,7 +48,15 @@ def require(source: Run | Scores | None) -> Run | Scores:
 
 def offer_upload() -> None:
     if st.button("Open scores", icon=":material/upload:", help="Rank scores that were computed elsewhere."):
+        st.session_state.pop(_FILE, None)
         _upload()
+
+
+def _take_file(key: str) -> None:
+    """Empty the uploader, or a browser would ignore the same file when it is chosen again after a repair."""
+    if upload := st.session_state[key]:
+        st.session_state[_FILE] = File(upload.name, upload.getvalue())
+        st.session_state[_UPLOADS] = st.session_state.get(_UPLOADS, 0) + 1
 
 
 @st.dialog("Open scores from elsewhere", width="medium")
@@ -57,7 +66,8 @@ def _upload() -> None:
         "and perhaps `fold`, or **wide**, with a column for each method or for each measure. "
         "Measures may have any name."
     )
-    upload = st.file_uploader("The table", key="scores_upload", label_visibility="collapsed")
+    key = f"scores_upload_{st.session_state.get(_UPLOADS, 0)}"
+    st.file_uploader("The table", key=key, on_change=_take_file, args=(key,), label_visibility="collapsed")
     with st.expander("How to read it"):
         left, middle, right = st.columns(3)
         decimal = left.selectbox("Decimal mark", list(_MARKS), format_func=_MARKS.__getitem__)
@@ -65,16 +75,15 @@ def _upload() -> None:
             "Also means missing", [], accept_new_options=True, placeholder="Such as DNF"
         )
         sheet = right.text_input("Sheet", placeholder="The one with a table").strip() or None
-    if upload:
+    if file := st.session_state.get(_FILE):
         try:
-            scores = read_scores(
-                File(upload.name, upload.getvalue()), decimal=decimal, missing=missing, sheet=sheet
-            )
+            scores = read_scores(file, decimal=decimal, missing=missing, sheet=sheet)
         except LegoError as error:
             st.error(
                 plain(as_notice(error).worded(lambda _: "under How to read it")), icon=":material/error:"
             )
             return
+        del st.session_state[_FILE]
         choose_run(catalogue.keep_scores(scores))
         st.rerun()
 

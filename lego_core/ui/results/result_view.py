@@ -59,8 +59,9 @@ class Results:
         return self.source
 
     @property
-    def has_attribute_sets(self) -> bool:
-        return bool(self.computed(levels_of, "attributes"))
+    def tests_descriptions(self) -> bool:
+        sets = self.run.spec.attributes if self.is_run else self.computed(levels_of, "attributes")
+        return "O" in sets and len(sets) > 1
 
     def computed(self, function: Callable[..., T], *arguments: Hashable) -> T:
         """`function(measures, *arguments)`, worked out once."""
@@ -174,15 +175,18 @@ def _narrow_down(key: tuple, measures: pd.DataFrame) -> dict[str, Any]:
 
 def show_verdict(results: Results) -> None:
     verdict = results.verdict()
-    details = list(verdict.details)
+    first, further = list(verdict.details[:1]), verdict.details[1:]
     infos = results.run.manifest.datasets if results.is_run else []
     shown = results.computed(levels_of, "dataset")
     if generated := [info.name for info in infos if info.generated and info.name in shown]:
-        details.append(f"Generated data, which says nothing about the real world: {', '.join(generated)}.")
-    with st.container(border=True, key="verdict"):
+        first.append(f"Generated data, which says nothing about the real world: {', '.join(generated)}.")
+    with st.container(border=True, key="verdict", gap="xsmall"):
         st.markdown(f"##### {_ICONS[verdict.outcome]} {plain(verdict.sentence)}", anchors=False)
-        if details:
-            st.caption(plain(" ".join(details)))
+        if first:
+            st.caption(plain(" ".join(first)))
+        if further:
+            with view.kept("results.details", st.expander, "More, and how it was tested", type="compact"):
+                st.markdown("\n".join(f"- {plain(detail)}" for detail in further))
 
 
 def show_abbreviations(results: Results) -> None:

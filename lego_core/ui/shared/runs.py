@@ -43,7 +43,7 @@ def summary(run: Run) -> str:
     grouped = "grouped " * any(info.groups for info in run.manifest.datasets)
     folds = f"{spec.repeats} × " * (spec.repeats > 1) + f"{spec.folds} {grouped}{spec.split} folds"
     parts = [
-        _date(run),
+        "" if run.is_example else _date(run),
         ", ".join(run.dataset_names),
         ", ".join(title_of("method", name) for name in spec.methods),
         counted(len(learners), "learner")
