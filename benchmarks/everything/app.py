@@ -1,7 +1,10 @@
 """Clicks in Chromium, each timed from the press until the script has ended and the browser is idle."""
 
+import os
 import re
 import statistics
+import subprocess
+import sys
 import time
 
 from lego_core.ui.learn.frame import LESSONS
@@ -64,20 +67,22 @@ def journey(tab, path):
     tab.click(tab.button("Import a file"))
     page.get_by_label("Or the path of a file").fill(str(path))
     yield "Preview the file (job)", tab.job(page.get_by_role("heading", name="Data"), "How it is read")
-    yield "Import it (job)", tab.job(tab.button("Import"), "BDeu score")
+    yield "Import it (job)", tab.job(tab.button("Import"), "Its fit to the data")
     yield from tab.tabs("Data")
     tab.click(tab.link("Mine"))
     yield "Mine (job)", tab.job(tab.button("Mine"), "Click a row")
-    tab.button("Cancel").or_(page.get_by_text("from noise")).first.click()
+    tab.button("Cancel").or_(page.locator(".st-key-answer strong")).first.click()
     settle(page)
     fold = page.get_by_text("Fold near-duplicates")
     times = [tab.click(fold) for _ in range(6)]
     yield "Mine: list every description", statistics.median(times[::2])
     yield "Mine: fold them again", statistics.median(times[1::2])
+    yield from tab.tabs("Mine")
     yield "Open Inspect", tab.click(tab.link("Inspect"))
     yield "Inspect: next", tab.typical(*[tab.button("Next")] * 5)
+    yield "Inspect: pick a link", tab.typical(*page.locator("tr.opens").all()[1:4])
     yield from tab.tabs("Inspect")
-    tab.click(page.get_by_text("Edit the description"))
+    tab.click(page.get_by_text("Edit the rule"))
     yield "Inspect: negate a condition", tab.typical(*[tab.button("Negate")] * 4)
     yield "Open Experiment", tab.click(tab.link("Experiment"))
     for learner, wanted in (("Linear SVM", True), ("RBF SVM", False), ("Blend", False)):
@@ -94,11 +99,15 @@ def journey(tab, path):
 
 
 def once(browser, scratch):
-    """Starting with kernels that were never compiled, starting again, and what no input affects."""
-    figures = {}
+    """Starting as `run.py` leaves a new installation, starting again, and what no input affects."""
+    start, kernels = time.perf_counter(), {"NUMBA_CACHE_DIR": str(scratch / "kernels")}
+    subprocess.run(
+        [sys.executable, "-m", "lego_core.ui.shared.warm_up"], env=os.environ | kernels, check=True
+    )
+    figures = {"Compile the kernels, while installing": time.perf_counter() - start}
     for when in ("ever", "after a restart"):
         start = time.perf_counter()
-        with running_app(scratch / f"first {when}", NUMBA_CACHE_DIR=str(scratch / "kernels")) as url:
+        with running_app(scratch / f"first {when}", **kernels) as url:
             tab = Tab(browser, url)
             tab.page.goto("/")
             tab.button("Find those pools").wait_for()
@@ -113,7 +122,7 @@ def once(browser, scratch):
 
 
 def teaching(tab):
-    tab.page.get_by_text("stand out from noise").wait_for()
+    tab.page.get_by_text("searches on noise").wait_for()
     tab.click(tab.link("Publish"))
     yield "Write the tide pools' report (job)", tab.job(tab.button("Write the report"), "Download the report")
     tab.page.goto("/results?run=example-thesis")

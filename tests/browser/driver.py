@@ -98,7 +98,7 @@ _POINT = """(chart, [labels, last]) => {
   const [trace, , i] = found.at(last ? -1 : 0), box = chart.getBoundingClientRect()
   const place = (name, value) => {
     const axis = chart._fullLayout[name[0] + "axis" + name.slice(1)]
-    return axis._offset + axis.l2p(value)
+    return axis._offset + axis.d2p(value)
   }
   return [box.x + place(trace.xaxis, trace.x[i]), box.y + place(trace.yaxis, trace.y[i])]
 }"""

@@ -1,6 +1,7 @@
 """Which description is open, the way to its neighbours, and what was found in it."""
 
 import json
+from dataclasses import replace
 
 import streamlit as st
 
@@ -18,7 +19,9 @@ from lego_core.ui.shared.text import plain
 
 def _addressed_rank(search: Search) -> int:
     rank = address.recall("rank") or ""
-    return min(max(int(rank), 1), len(search.result)) if rank.isdecimal() and len(rank) < 10 else 1
+    if rank.isdecimal() and len(rank) < 10:
+        return min(max(int(rank), 1), len(search.result))
+    return int(search.table.index[0])
 
 
 def _addressed_description(search: Search) -> Description:
@@ -50,13 +53,13 @@ def show_header(dataset: Dataset, search: Search) -> Subgroup:
             # Imported on the click, so that this page does not wait for the classifiers.
             from lego_core.ui.experiment import experiment_form
 
-            experiment_form.open_with(search.result.settings)
+            experiment_form.open_with(replace(search.result.settings, pairs=None))
     st.header(plain(description), anchor=False)
     with st.container(border=editing, gap="xsmall"):
         if editing:
             show_editor(dataset.X, description)
 
-    covered = description.covers(dataset.X)
+    covered = description.covers(dataset.X) if rank is None else search.subgroup(description).mask
     if not covered.any():
         st.info("No row meets all of these conditions. Loosen or drop one.", icon=":material/filter_alt_off:")
         st.stop()

@@ -20,9 +20,13 @@ from lego_core.ui.shared.text import plain
 
 _PICKED = "rank.picked"
 _IN_THE_FOREST, _ON_OFFER = 8, 50  # links, strongest change first
-_SCROLL = """setTimeout(() => {
-  document.querySelector(".st-key-picked").scrollIntoView({block: "nearest", behavior: "smooth"})
-}, 100)"""
+# For a second, since the panel grows as its tables are drawn.
+_SCROLL = """{
+  const panel = document.querySelector(".st-key-picked");
+  const watcher = new ResizeObserver(() => panel.scrollIntoView({block: "nearest", behavior: "smooth"}));
+  watcher.observe(panel);
+  setTimeout(() => watcher.disconnect(), 1000);
+}"""
 _PROBABILITIES = {
     "probability": Column("Chance", ".1%"),
     "rows": Column("Rows", ",d"),

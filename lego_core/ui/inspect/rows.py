@@ -65,7 +65,7 @@ def show_exports(dataset: Dataset, result: MiningResult, subgroup: Subgroup) -> 
     left, right = st.columns(2, border=True)
     with left:
         st.markdown("**Networks**")
-        st.caption("BIF holds the probability tables too, and allows only letters, digits and _ in names.")
+        st.caption("BIF holds the probability tables too, and spells names in Latin letters only.")
         for name, network in (("subgroup", subgroup.network), ("global", result.global_network)):
             with st.container(horizontal=True):
                 download(

@@ -2,6 +2,7 @@
 
 from contextlib import nullcontext
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 import pandas as pd
@@ -37,8 +38,7 @@ _CARDS = 3
 
 def show_verdict(dataset: Dataset, search: Search) -> None:
     result = search.result
-    best = min(set(result.verdicts), key=list(Verdict).index)
-    look = verdicts.LOOKS[best]
+    look = verdicts.LOOKS[search.table["verdict"].iloc[0]]
     with st.container(key="answer", horizontal=True, vertical_alignment="center"):
         if result.noise is not None or not searches.will_test(dataset, search):
             headline, _, detail = noise_sentence(result).partition(". ")
@@ -60,8 +60,8 @@ def show_verdict(dataset: Dataset, search: Search) -> None:
 
 def show_findings(search: Search) -> None:
     result = search.result
-    ranks = [index + 1 for index in result.findings.tolist() if result.quality[index] > 0]
-    ranks = ranks[:_CARDS]
+    telling = (i for i in result.findings.tolist() if result.verdicts[i].differs or result.quality[i] > 0)
+    ranks = [index + 1 for index in islice(telling, _CARDS)]
     for place, rank in zip(st.columns(len(ranks)) if ranks else (), ranks, strict=True):
         with place.container(border=True, height="stretch", gap="xsmall", key=f"card-{rank}"):
             _show_card(search, rank, alone=len(ranks) == 1)

@@ -4,6 +4,7 @@ import json
 from functools import cached_property, lru_cache
 from typing import NoReturn
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -50,9 +51,10 @@ class Search:
 
     @cached_property
     def table(self) -> pd.DataFrame:
-        """A row for each description, indexed by rank, with the rank of the `finding` that it folds under."""
+        """The descriptions by rank, strongest verdict first, each with the `finding` that it folds under."""
         table = self.result.to_frame(changes=False).assign(finding=self.result.leaders + 1)
-        return table.set_index(table["rank"].to_numpy())
+        order = np.argsort([verdict.tier for verdict in self.result.verdicts], kind="stable")
+        return table.set_index(table["rank"].to_numpy()).iloc[order]
 
     @cached_property
     def pair_overview(self) -> pd.DataFrame:
