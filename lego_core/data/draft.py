@@ -145,7 +145,7 @@ def _type_of(reading: Reading, name: str) -> str:
 
 def short_names(names: list[str]) -> dict[str, str]:
     """The options of a survey's question, each without most of that question."""
-    short = {}
+    short: dict[str, str] = {}
     for _, alike in groupby(names, lambda name: name[:_QUESTION]):
         short |= {
             name: name if len(name) <= len(rest) + _QUESTION else f"{name.split()[0][:8]} … {rest}"

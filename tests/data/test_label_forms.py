@@ -50,7 +50,7 @@ def test_samples(name, options, names):
     dataset = lego.load(FORMS / name, **options)
     assert_plants(dataset, names or list(PLANTS))
     assert not noted(dataset, "duplicate")
-    json.dumps(dataset.settings)
+    assert FORMS.parent.name not in json.dumps(dataset.settings)
 
 
 def test_questions_above_their_options_name_the_other_columns():

@@ -5,7 +5,9 @@ from streamlit.testing.v1 import AppTest
 
 import lego_core as lego
 from lego_core.mining import store
+from lego_core.model_file import fit_model, to_bytes
 from lego_core.ui.shared import view
+from lego_core.ui.shared.models import keep_upload
 from tests.ui.driver import ROOT, opened, ran
 
 PAGES = sorted(path.stem for path in (ROOT / "pages").glob("*.py"))
@@ -86,6 +88,9 @@ def tab_groups(app):
 @pytest.mark.parametrize("page", PAGES)
 def test_every_choice_outlasts_a_reload_and_a_change_of_tab(page, url):
     url |= LINKS.get(page, {})
+    if page == "predict":
+        model = fit_model(lego.load("cafe"), lego.LegoClassifier("br", "tree", attributes="O"))
+        keep_upload("cafe.model", to_bytes(model))
     app = opened(page, url)
     key, titles = next(tab_groups(app), (None, [None]))
     assert key is None or "." in key, "tabs go through view.tabs"

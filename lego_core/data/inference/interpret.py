@@ -126,6 +126,7 @@ def interpret(table: Table, options: ReadOptions, name: str) -> Reading:
                 )
             known = known_rows(table, labels, attributes, options, reading.notices)
             settings = {"file": table.source, **reading.understood, **options.given()}
+            settings |= _parts(table)  # by name: folders are private, and a model keeps the settings
             settings["labels"] = list(choice.tags or choice.columns)
             reading.dataset = _dataset(reading, name, attributes, labels, known, settings)
     return reading

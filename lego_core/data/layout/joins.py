@@ -203,7 +203,7 @@ def _add_long(table: Table, labels: Table, key: str, options: ReadOptions) -> Ta
     notices = [*table.notices, *labels.notices, Notice(fact)]
     if without := sum(not entries[row] for row in ours):
         notices.append(Notice(f"Without an entry, and so without any label: {counted(without, 'row')}."))
-    if unused := np.count_nonzero(~matched):
+    if unused := int(np.count_nonzero(~matched)):
         notices.append(
             warning(f"Left out: {counted(unused, 'entry', 'entries')} whose {quoted(key)} has no row.")
         )

@@ -39,7 +39,7 @@ def show_option(
         st.text_input(
             title,
             "; ".join(value),
-            placeholder="With semicolons between values",
+            placeholder="-99; refused" if name == "missing" else "2; not ticked",
             help=OPTIONS[name].metadata["help"],
             **on_change(lambda text: list(filter(None, map(str.strip, text.split(";"))))),
         )
