@@ -97,6 +97,10 @@ def run(
         **_given(split=split, folds=folds, repeats=repeats, seed=seed),
     )
     datasets = [load_dataset(source, reading) for source in data or ()]
+    if not existing or existing.spec != spec:
+        spec, reason = spec.suited_to(datasets)
+        if reason:
+            typer.echo(f"Note: {reason}", err=True)
     if estimate or not existing:
         planned = plan(spec, datasets or [Run(out).dataset(name) for name in Run(out).datasets], jobs)
         typer.echo(" ".join(filter(None, [planned.sentence, planned.warning])), err=True)

@@ -20,7 +20,7 @@ from lego_core.errors import LegoError
 from lego_core.evaluation.factors import SETTINGS, title_of
 from lego_core.evaluation.measures import LOWER_IS_BETTER, MEASURES
 from lego_core.storage.records import Record
-from lego_core.text.phrases import joined, listed, quoted
+from lego_core.text.phrases import counted, joined, listed, quoted
 
 MAX_SCORES, MAX_METHODS = 2_000_000, 60
 _KEYS = ("dataset", "fold", "repeat", *SETTINGS, "measure")
@@ -121,11 +121,8 @@ def read_scores(source: Source, **options: Any) -> Scores:
     roles, wide = _roles(table, reading, notices)
     if len(table.lines) * len(wide) > MAX_SCORES:
         raise LegoError(f"{table.source} has more than the limit of {MAX_SCORES:,} scores.")
+    table = _without_summaries(table, roles, notices)
     keys = _key_columns(table, roles, notices)
-    kept = ~keys[list({"dataset", "method"} & set(keys))].map(_is_summary).any(axis=1)
-    if not kept.all():
-        notices.append(f"Left out, as a summary of the other rows: {table.place(int(kept.argmin()))}.")
-    table, keys = table.take(np.flatnonzero(kept)), keys[kept].reset_index(drop=True)
     across = "" if "value" in roles else _across(table, roles, wide)
     values = _numbers(table, wide, reading, one_scale=across in ("method", "fold"))
     long = keys.loc[keys.index.repeat(len(wide))].assign(value=values.ravel())
@@ -216,6 +213,22 @@ def _across(table: Table, roles: dict[str, str], wide: list[str]) -> str:
     raise LegoError(f"Which column of {table.source} holds the scores? Name it value: {listed(wide)}.")
 
 
+def _without_summaries(table: Table, roles: dict[str, str], notices: list[str]) -> Table:
+    """Rows of means or mean ranks, and a row of units below the header."""
+    keys = pd.DataFrame({role: _texts(table, name) for role, name in roles.items() if role != "value"})
+    extra = (keys == "").all(axis=1).cummin()
+    for role in {"dataset", "method", "fold"} & set(keys):
+        found = keys[role].isin(
+            [name for name in set(keys[role]) if _is_summary(name) or _bare(name) in ("sd", "std")]
+        )
+        extra |= found & (not found.all())
+    if not extra.any() or extra.all():
+        return table
+    first = table.place(extra.argmax())
+    notices.append(f"Left out: {counted(extra.sum(), 'row')} of summaries or units, from {first}.")
+    return table.take(np.flatnonzero(~extra))
+
+
 def _key_columns(table: Table, roles: dict[str, str], notices: list[str]) -> pd.DataFrame:
     keys = pd.DataFrame({role: _texts(table, name) for role, name in roles.items() if role != "value"})
     for role in [role for role in ("dataset", "method", "measure", "fold", "repeat") if role in keys]:
@@ -225,7 +238,8 @@ def _key_columns(table: Table, roles: dict[str, str], notices: list[str]) -> pd.
             place = table.place(blank.argmax())
             notices.append(f"An empty {role} was taken from the row above, as in {place}.")
         names = keys[role].mask(blank).ffill()
-        keys[role] = names.groupby(names.str.casefold()).transform("first")  # one spelling for each
+        spelled = names.str.normalize("NFKC").str.casefold().str.rstrip(".")
+        keys[role] = names.groupby(spelled).transform("first")
     return keys
 
 

@@ -1,7 +1,7 @@
 """What an experiment compares. It holds mining settings, never descriptions, so test labels cannot leak."""
 
 from collections.abc import Collection
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field, fields, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, Self
 
@@ -26,6 +26,7 @@ from lego_core.text.phrases import listed
 from lego_core.validation import validate
 
 if TYPE_CHECKING:
+    from lego_core.data.dataset import Dataset
     from lego_core.estimators import LegoClassifier
 
 MAX_FOLDS = 100
@@ -171,6 +172,13 @@ class ExperimentSpec:
             for method in self.methods
             for learner in (self.learners if self.takes_learner(method) else ("",))
         )
+
+    def suited_to(self, datasets: Collection["Dataset"]) -> tuple[Self, str]:
+        """Set O alone, and the reason, if there is nothing to mine in any of these datasets."""
+        if self.mines and datasets and all(dataset.Y.shape[1] < 2 for dataset in datasets):
+            reason = "With one label there are no links to mine, so only the original attributes (O) are run."
+            return replace(self, attributes=("O",)), reason
+        return self, ""
 
     def own_in(self, configurations: Collection[Configuration]) -> list[str]:
         """The names of the user's estimators that these configurations use."""

@@ -104,3 +104,12 @@ def test_naming_a_learner_leaves_the_blend_out(tmp_path):
     command = ["run", "cafe", "--out", tmp_path, "--estimate"]
     assert lego(*command).stderr.startswith("30 fits")
     assert lego(*command, "--learners", "tree").stderr.startswith("15 fits")
+
+
+def test_one_label_runs_the_original_attributes_alone_and_says_why(tmp_path):
+    dataset, file = small_dataset(), tmp_path / "sites.csv"
+    dataset.X.join(dataset.Y["l0"]).to_csv(file, index=False)
+    for _ in range(2):
+        result = lego("run", file, "--labels", "l0", "--out", tmp_path / "run", "--folds", 2)
+        assert result.exit_code == 0 and "With one label" in result.stderr
+    assert set(Run(tmp_path / "run").measures()["attributes"]) == {"O"}

@@ -19,6 +19,8 @@ LAYOUTS = {
     "by method": "Table 3\n\nDataset;Metric;Mine;Theirs;Mean\nReef;Micro F1;0,71 ± 0,02;0,65 (2);0,68\n"
     "Shore;Micro F1;0,58*;0,60 (1);0,59\nAvg. rank;Micro F1;1,5;1,5;\n",
     "by dataset": "measure,method,Reef,Shore\nmicroF1 ↑,Mine,0.71,0.58\n,Theirs,0.65,0.60\n",
+    "with folds": "dataset,method,fold,micro_f1\n,,,share\nReef,Mine,1,0.71\nReef,Mine,mean,0.71\n"
+    "Reef,Theirs,1,0.65\nShore,Mine.,1,0.58\nShore,Ｔheirs,1,0.60\n",
     "named by the file": "dataset,Mine,Theirs\nReef,0.71,0.65\nShore,0.58,0.60\n",
 }
 

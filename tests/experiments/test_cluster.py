@@ -3,15 +3,18 @@
 import os
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
+from sklearn.neighbors import KNeighborsClassifier
 
 from lego_core import LegoError
 from lego_core.experiments import cluster
 from lego_core.experiments.manifest import library_versions
 from lego_core.experiments.runner import execute
+from lego_core.experiments.store import Run
 from tests.browser.driver import free_port
-from tests.experiments.small import ROOT, answers
+from tests.experiments.small import ROOT, answers, small_dataset
 
 
 @pytest.fixture
@@ -39,7 +42,7 @@ def dask(tmp_path):
 
 
 def test_a_cluster_gives_the_same_predictions_though_a_worker_and_then_the_scheduler_is_killed(
-    dask, fresh, unbroken, monkeypatch
+    dask, fresh, unbroken, monkeypatch, tmp_path
 ):
     monkeypatch.setattr(cluster, "CONNECT_SECONDS", 120)
     port = free_port()
@@ -55,6 +58,11 @@ def test_a_cluster_gives_the_same_predictions_though_a_worker_and_then_the_sched
     assert workers[0].wait(10) != 0
     assert (status.state, status.failed) == ("finished", 0)
     assert answers(fresh) == answers(unbroken)
+
+    own = replace(fresh.spec, attributes="L", methods=[("mine", KNeighborsClassifier())], folds=2)
+    there, here = (Run.create(tmp_path / name, own, [small_dataset()]) for name in ("there", "here"))
+    assert execute(there, scheduler=address).done == execute(here, jobs=1).done == 2
+    assert answers(there) == answers(here)
 
     for path in fresh.folder.glob("dataset-1/fold-0[234]/*.npz"):
         path.unlink()

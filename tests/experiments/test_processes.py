@@ -1,6 +1,9 @@
 """Real processes, really killed."""
 
+import signal
 import sys
+from dataclasses import replace
+from functools import partial
 
 import psutil
 import pytest
@@ -8,7 +11,8 @@ import pytest
 from lego_core import LegoError
 from lego_core.experiments import control
 from lego_core.experiments.runner import execute
-from tests.experiments.small import answers, start, wait_until
+from lego_core.experiments.store import Run
+from tests.experiments.small import SPEC, answers, small_dataset, start, wait_until
 
 
 def is_gone(process):
@@ -71,3 +75,19 @@ def test_two_launches_start_one_process_and_an_early_cancel_is_heard(fresh):
     control.cancel(fresh.folder)
     wait_until(lambda: fresh.status().state != "running")
     assert (fresh.status().state, fresh.status().done) == ("stopped", 0)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows sends Ctrl+C to a whole console")
+def test_a_piped_run_shows_its_progress_and_ctrl_c_stops_it_and_its_workers(tmp_path):
+    run = Run.create(tmp_path, replace(SPEC, folds=100, repeats=9), [small_dataset()])
+    heeding = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # which a background job would not be
+    process = start("--out", tmp_path, "--jobs", 2, preexec_fn=heeding, encoding="utf-8")
+    try:
+        assert "of 13,500 fits" in next(line for line in process.stdout if "to go" in line)
+        children = psutil.Process(process.pid).children(recursive=True)
+        process.send_signal(signal.SIGINT)
+        assert "To resume: lego run --out" in process.communicate(timeout=120)[0]
+    finally:
+        process.kill()
+    wait_until(lambda: all(map(is_gone, children)))
+    assert (process.returncode, run.status().state) == (1, "stopped")

@@ -185,7 +185,10 @@ def _offer_download(references: list[str]) -> None:
 
 
 def _launcher(spec: ExperimentSpec, datasets: list[Dataset]) -> None:
+    spec, reason = spec.suited_to(datasets)
     plan = estimate.plan(spec, datasets)
+    if reason:
+        st.info(reason, icon=":material/info:")
     if plan.warning:
         warning, offer = st.columns([5, 1], vertical_alignment="center")
         warning.warning(plain(plan.warning), icon=":material/hourglass_top:")
