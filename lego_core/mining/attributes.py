@@ -52,17 +52,6 @@ class RankedAttributes:
             hashes = hashes * 6364136223846793005 + codes
         return hashes
 
-    def covers(self, rule: np.ndarray) -> np.ndarray:
-        mask = np.ones(self.codes.shape[1], dtype=bool)
-        for attribute, operator, code, _ in rule[rule[:, 0] != UNUSED]:
-            codes = self.codes[attribute]
-            if operator == kernels.MISSING:
-                mask &= codes == 0
-            else:
-                compare = (np.less_equal, np.greater, np.equal, np.not_equal)[operator]
-                mask &= compare(codes, code) & (codes > 0)
-        return mask
-
     def describe(self, rules: np.ndarray) -> list[Description]:
         used = rules[:, :, 0] != UNUSED
         attribute, operator, low, high = rules[used].T

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,7 +16,7 @@ from lego_core.mining.refinements import Refinements
 from lego_core.mining.settings import MiningSettings
 
 Progress = Callable[[float], None]  # told the share done; it may raise to stop the work
-Scorer = Callable[[Refinements], tuple[np.ndarray, np.ndarray]]  # each one's quality and edits
+Scorer = Callable[[Refinements], tuple[np.ndarray, np.ndarray]]  # each one's quality and details
 _TASK_ROWS = 1_000_000  # listed rows in one task: it keeps memory flat and progress smooth
 _DIVERSE_POOL = 50  # a diverse beam is picked from this many times its width
 
@@ -26,7 +26,7 @@ class Candidates(NamedTuple):
     rows: np.ndarray
     covers: np.ndarray  # equal where the same rows are covered
     quality: np.ndarray
-    edits: np.ndarray
+    details: np.ndarray  # what the measure worked out on the way: the edits, or each model's evidence
 
     def take(self, chosen: np.ndarray | slice) -> "Candidates":
         return Candidates(*(values[chosen] for values in self))
@@ -70,14 +70,13 @@ class BeamSearch:
         for depth in range(1, settings.depth + 1):
             pieces = max(len(self.attributes.listed) // _TASK_ROWS, 2 * (threads - 1) // len(beam)) + 1
             spans = list(pairwise([*range(0, columns, math.ceil(columns / pieces)), columns]))
-            members = map(self.attributes.covers, beam)
-            tasks = [(*parent, span) for parent in zip(beam, members, strict=True) for span in spans]
-            parts = []
+            tasks = list(product(beam, spans))
+            parts, parents = [], min(len(beam), settings.width)
             for part in run(self._refine, tasks):
                 parts.append(part)
                 if progress:
-                    progress((parents_done + len(beam) * len(parts) / len(tasks)) / parents_in_all)
-            parents_done += len(beam)
+                    progress((parents_done + parents * len(parts) / len(tasks)) / parents_in_all)
+            parents_done += parents
             scored = join(parts)
             if depth < settings.depth:
                 chosen = self._choose(scored.take(~np.isin(scored.covers, seen)).ranked(self.symmetric))
@@ -91,10 +90,12 @@ class BeamSearch:
     def best(self, scored: Candidates) -> Candidates:
         """The results: where a subgroup and its complement tie, only the first of them."""
         ranked = scored.ranked(self.symmetric)
-        if self.symmetric:
-            complements = self.attributes.row_keys.sum() - ranked.covers
-            ranked = ranked.take(_firsts(np.minimum(ranked.covers, complements)))
-        return ranked.take(slice(self.settings.keep))
+        return ranked.take(_firsts(self._splits(ranked))[: self.settings.keep])
+
+    def _splits(self, candidates: Candidates) -> np.ndarray:
+        """Keys that are equal for the same rows and, where the two tie, for their complement."""
+        covers = candidates.covers
+        return np.minimum(covers, self.attributes.row_keys.sum() - covers) if self.symmetric else covers
 
     def best_quality(self, progress: Progress | None = None) -> float:
         return max(level.scored.quality.max(initial=-np.inf) for level in self.levels(progress=progress))
@@ -103,27 +104,30 @@ class BeamSearch:
         """The next beam. A diverse one passes over near-duplicates of its better members."""
         width = self.settings.width
         if self.settings.diverse and len(ranked.rules):
-            masks = map(self.attributes.covers, ranked.rules[: _DIVERSE_POOL * width])
+            masks = (
+                kernels.members(self.attributes.codes, rule) for rule in ranked.rules[: _DIVERSE_POOL * width]
+            )
             bits = np.concatenate([pack_rows(mask[None]) for mask in masks])
             ranked = ranked.take(
                 np.unique(overlap.group_near_duplicates(bits, np.zeros(len(bits), np.int64)))
             )
-        return ranked.take(slice(width))
+        # Two sides that tie share a place, and both are refined.
+        splits = self._splits(ranked := ranked.take(slice(2 * width)))
+        return ranked.take((splits == splits[_firsts(splits)[:width], None]).any(axis=0))
 
-    def _refine(self, task: tuple[np.ndarray, np.ndarray, tuple[int, int]]) -> Candidates:
-        rule, member, span = task
-        settings, total = self.settings, len(member)
+    def _refine(self, task: tuple[np.ndarray, tuple[int, int]]) -> Candidates:
+        rule, span = task
+        settings, total = self.settings, len(self.attributes.row_keys)
         # The margin keeps 10% of 30 rows at 3, whatever rounding does.
         fewest = max(1, math.ceil(settings.min_coverage * total - 1e-9))
         most = math.floor(settings.max_coverage * total + 1e-9)
-        found, rules, ordered = kernels.refine(
+        rules, parent, found, ordered = kernels.refine(
             self.attributes.arrays,
             span,
             rule,
-            member.view(np.uint8),
             self.attributes.row_keys,
             settings.bins,
             (fewest, most),
         )
-        quality, edits = self.score(Refinements(np.flatnonzero(member).astype(np.int32), found, ordered))
-        return Candidates(rules, found[:, ROWS], found[:, COVER], quality, edits)
+        quality, details = self.score(Refinements(parent, found, ordered))
+        return Candidates(rules, found[:, ROWS], found[:, COVER], quality, details)

@@ -60,12 +60,13 @@ class _Columns:
 
     def __init__(self, X: Any) -> None:
         self.table = as_attributes(X)
+        self._names = set(self.table.columns)
         self._numbers: dict[str, np.ndarray] = {}
         self._codes: dict[str, tuple[np.ndarray, list[str]]] = {}
 
     def meets(self, condition: Condition) -> np.ndarray:
         name, operator = condition.attribute, condition.operator
-        if name not in self.table.columns:
+        if name not in self._names:
             raise LegoError(f"The data has no attribute {name!r}.")
         if operator in ("≤", ">"):
             if name not in self._numbers:

@@ -33,6 +33,29 @@ def rank(values: Array, order: Array, codes: Array, levels: Array) -> int:
 
 
 @kernel
+def members(codes: Array, rule: Array) -> Array:
+    """1 for each row that meets the rule, else 0."""
+    member = np.ones(codes.shape[1], np.uint8)
+    for c in range(len(rule)):
+        attribute, operator, code = rule[c, 0], rule[c, 1], rule[c, 2]
+        if attribute != UNUSED:
+            low = (
+                0
+                if operator == MISSING
+                else code
+                if operator == EQUAL
+                else code + 1
+                if operator == ABOVE
+                else 1
+            )
+            high, but = UNUSED if operator in (ABOVE, UNEQUAL) else code, code if operator == UNEQUAL else -1
+            for row in range(len(member)):
+                own = codes[attribute, row]
+                member[row] &= (low <= own) & (own <= high) & (own != but)
+    return member
+
+
+@kernel
 def _extend(rule: Array, condition: tuple[int, int, int, int], extended: Array) -> int:
     """Write the rule with the condition added, less what that implies, in column order. Return its length."""
     attribute, operator, low, _ = condition
@@ -57,20 +80,21 @@ def refine(
     table: tuple[Array, Array, Array, Array, Array, Array],
     attributes: tuple[int, int],
     rule: Array,
-    member: Array,
     row_keys: Array,
     bins: int,
     bounds: tuple[int, int],
-) -> tuple[Array, Array, Array]:
+) -> tuple[Array, Array, Array, Array]:
     """Every condition on these attributes that leaves a number of the rule's rows within `bounds`.
 
-    Returns the candidates, their rules, and each attribute's listed rows among the `member`s in turn. COVER
+    Returns their rules, the rule's rows, the candidates, and each attribute's listed rows in turn. COVER
     is the sum of the rows' random keys, which is equal for descriptions that cover the same rows.
     """
     codes, sizes, nominal, modes, listed, parts = table
     first, last = attributes
     n = whole_key = capacity = most_runs = 0
+    member, parent = members(codes, rule), np.empty(len(row_keys) + 1, np.int32)
     for row in range(len(member)):
+        parent[n] = row
         n += member[row]
         whole_key += member[row] * row_keys[row]
     for a in range(first, last):
@@ -98,8 +122,10 @@ def refine(
             ends[part] = end - begin
         known, gap, modal = ends[0], ends[1], n - ends[2]
         column = a, begin, gap, modal
+        key = 0
         for i in range(ends[2]):
-            keys[np.uint64(i + 1)] = keys[np.uint64(i)] + row_keys[np.uint32(ordered[np.uint64(begin + i)])]
+            key += row_keys[np.uint32(ordered[np.uint64(begin + i)])]
+            keys[np.uint64(i + 1)] = key
 
         runs[0, 0], runs[0, 1], runs[0, 2] = MISSING, 0, known
         run_count, cut, stop = 1, 0, known
@@ -127,7 +153,7 @@ def refine(
             operator, start, stop = runs[r, 0], runs[r, 1], runs[r, 2]
             low, high = start - modal * (start > gap), stop - modal * (stop > gap)
             size, with_mode = stop - start, start <= gap < stop
-            cover = keys[high] - keys[low] + with_mode * (whole_key - keys[n - modal])
+            cover = keys[high] - keys[low] + with_mode * (whole_key - key)
             for opposite in range(1 + (operator == AT_MOST or (operator == EQUAL and sizes[a] > 3))):
                 if bounds[0] <= size <= bounds[1] and size < n:
                     condition = (
@@ -146,7 +172,7 @@ def refine(
                 size, cover = n - known - size, whole_key - keys[known] - cover
         if count > before:
             begin = end
-    return found[:count], rules[:count], ordered
+    return rules[:count], parent[:n], found[:count], ordered
 
 
 @kernel

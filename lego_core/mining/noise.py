@@ -25,7 +25,6 @@ DRAWS = 99
 FEWEST_DRAWS = 19  # with fewer, no p-value reaches 0.05
 MAX_DRAWS = 9_999
 POWER, SHARE = 0.8, 0.25  # a change "could have been seen": this often, in this share of the rows
-_BEATEN = 10  # draws that must beat the best description before the test stops early
 _BATCH = 10
 
 
@@ -125,7 +124,7 @@ def run_noise_test(
 ) -> NoiseTest:
     """Test descriptions whose evidence under each of the study's models is `observed`."""
     seeds, models, tests = np.random.SeedSequence(seed).spawn(draws), study.evidence(), []
-    enough = max(_BEATEN, math.ceil(ALPHA * (draws + 1)))
+    enough = math.ceil(ALPHA * (draws + 1))
     bests: list[float] = []
 
     def best_of(evidence: Evidence, seed: np.random.SeedSequence) -> float:

@@ -66,6 +66,7 @@ class MiningResult:
     quality: np.ndarray
     rows: np.ndarray
     edits: np.ndarray | None  # if the measure counts them
+    evidence: np.ndarray | None = None  # (models, descriptions), if the search has it at hand for the test
     noise: NoiseTest | None = None
     shuffled_bests: np.ndarray | None = None  # of a stored test on shuffled labels, which earns no verdict
 
@@ -93,9 +94,6 @@ class MiningResult:
     @cached_property
     def descriptions(self) -> list[Description]:
         return self.describe()
-
-    def with_noise(self, noise: NoiseTest) -> "MiningResult":
-        return replace(self, describe=self.descriptions.copy, noise=noise)
 
     @cached_property
     def p_values(self) -> np.ndarray | None:

@@ -1,9 +1,10 @@
 """The way in: mine a table, and test the result against noise."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
+from operator import methodcaller
 from typing import Any
 
 import numpy as np
@@ -20,20 +21,24 @@ _SEARCH_IN_DRAWS = 15  # about how many draws take as long as the search, with i
 _DEFAULT = MiningSettings()
 
 
-@contextmanager
-def _threads(n_jobs: int, heartbeat: Callable[[], None]) -> Iterator[Callable[..., Iterable[Any]]]:
-    """A `map` on that many threads. `heartbeat` comes before each task, so that the work can be stopped."""
-    threads = effective_n_jobs(n_jobs)
+class _Workers(ThreadPoolExecutor):
+    """Threads that repeat the share done before each task, which gives `progress` a chance to stop them."""
 
-    def run(work: Callable[[Any], Any], tasks: Iterable[Any]) -> Iterable[Any]:
+    def __init__(self, n_jobs: int, progress: Progress | None) -> None:
+        self.threads, self._progress, self._done = effective_n_jobs(n_jobs), progress, 0.0
+        super().__init__(self.threads)
+
+    def tell(self, share: float) -> None:
+        self._done = max(self._done, share)
+        if self._progress:
+            self._progress(self._done)
+
+    def run(self, work: Callable[[Any], Any], tasks: Iterable[Any]) -> Iterable[Any]:
         def task(argument: Any) -> Any:
-            heartbeat()
+            self.tell(0)
             return work(argument)
 
-        return (pool.map if threads > 1 else map)(task, tasks)
-
-    with ThreadPoolExecutor(threads) as pool:
-        yield run
+        return self.map(task, tasks) if self.threads > 1 else map(task, tasks)
 
 
 def _stretch(progress: Progress | None, start: float, end: float) -> Progress:
@@ -129,19 +134,13 @@ def mine(
 
 def search(study: Study, n_jobs: int = -1, progress: Progress | None = None) -> MiningResult:
     """The search alone, without a noise test."""
-    tell, done = _stretch(progress, 0, 1), [0.0]
-
-    def advance(share: float) -> None:
-        done[0] = share
-        tell(share)
-
-    with _threads(n_jobs, lambda: tell(done[0])) as run:
-        beam = prepare(study, run)
-        scored = join(level.scored for level in beam.levels(run, effective_n_jobs(n_jobs), advance))
+    with _Workers(n_jobs, progress) as workers:
+        beam = prepare(study, workers.run)
+        scored = join(level.scored for level in beam.levels(workers.run, workers.threads, workers.tell))
     best = beam.best(scored)
-    edits = best.edits if study.settings.measure.counts_edits else None
+    edits, evidence = (best.details, None) if study.settings.measure.counts_edits else (None, best.details.T)
     describe = partial(study.attributes.describe, best.rules)
-    return MiningResult(study, len(scored.rows), describe, best.quality, best.rows, edits)
+    return MiningResult(study, len(scored.rows), describe, best.quality, best.rows, edits, evidence)
 
 
 def noise_test(
@@ -152,17 +151,17 @@ def noise_test(
     random_state: int | None = 0,
 ) -> MiningResult:
     """The result with verdicts: what `mine` gives with `permutations=draws`."""
-    study, tell = result.study, _stretch(progress, 0, 1)
-    with _threads(n_jobs, lambda: tell(0)) as run:
-        models, observed = study.evidence(run), []
-        for some in result.refinements(range(len(result))):
-            observed.append(list(run(lambda model, some=some: model.quality(some), models)))
-    with _threads(n_jobs, lambda: None) as run:
-        test = noise.run_noise_test(
-            study, np.hstack(observed), noise.check_draws(draws), random_state, run, tell
-        )
-    tell(1)
-    return result.with_noise(test)
+    study, draws, observed = result.study, noise.check_draws(draws), result.evidence
+    with _Workers(n_jobs, progress) as workers:
+        models = study.evidence(workers.run)
+        if observed is None:
+            batches = result.refinements(range(len(result)))
+            observed = np.hstack(
+                [list(workers.run(methodcaller("quality", some), models)) for some in batches]
+            )
+        test = noise.run_noise_test(study, observed, draws, random_state, workers.run, workers.tell)
+        workers.tell(1)
+    return replace(result, noise=test)
 
 
 def compile_kernels() -> None:

@@ -83,9 +83,9 @@ def test_labels_that_are_both_rarer_do_not_even_differ_crudely():
     differing = 0
     for seed in range(40):
         random = np.random.default_rng(seed)
-        age = random.uniform(20, 80, 2000)
-        Y = random.random((2000, 2)) < np.where(age <= 40, 0.02, 0.3)[:, None]
-        differing += lego.mine(age[:, None], Y, adjust="none", permutations=19)[0].verdict.differs
+        young = random.random(2000) < 0.35
+        Y = random.random((2000, 2)) < np.where(young, 0.02, 0.3)[:, None]
+        differing += lego.mine(young[:, None], Y, adjust="none", permutations=19)[0].verdict.differs
     assert differing <= binom.ppf(0.99, 40, 0.05)
 
 

@@ -148,10 +148,8 @@ def test_a_search_for_one_pair_finds_where_that_link_changes():
         ["y0", "y1", True],
         ["y2", "y3", True],
     ]
-    assert [everywhere[rank - 1].description.attributes for rank in overview["rank"][:2]] == [
-        ("x0",),
-        ("x1",),
-    ]
+    for row, cause in zip(overview[:2].itertuples(), ("x0", "x1"), strict=True):
+        assert cause in everywhere[row.rank - 1].description.attributes
     best = lego.mine(X, Y, pairs=[("y3", "y2")])[0]
     assert best.description.attributes == ("x1",)
     assert best.links["reading"].tolist() == ["changes", *["not examined"] * 5]

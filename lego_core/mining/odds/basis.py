@@ -6,6 +6,7 @@ import numpy as np
 
 MAX_COLUMNS = 150
 _FEWEST_ROWS, _MOST_CATEGORIES = 3, 100  # for a category to get a column
+_MOST_WEIGHT = 5
 _QUARTILES = np.arange(4)[:, None] / 4
 
 
@@ -37,19 +38,22 @@ def association(columns: np.ndarray, residuals: np.ndarray) -> np.ndarray:
 def regressors(expanded: Iterable[np.ndarray], labels: np.ndarray) -> np.ndarray:
     """The attributes' columns side by side, shape (rows, at most MAX_COLUMNS).
 
-    More columns are projected on their leading principal components, found with each attribute weighted by
-    how closely it goes with any label. Unweighted, the few that matter would be lost among the rest.
+    An attribute is scaled up as far as it goes with some label by more than chance. The ridge then shrinks
+    it less, and it is not lost among the rest where many columns give way to their principal components.
     """
     blocks = list(expanded)
-    if sum(map(len, blocks)) <= MAX_COLUMNS:
-        return np.concatenate([np.zeros((0, len(labels)), np.float32), *blocks]).T
+    if not (count := sum(map(len, blocks))):
+        return np.zeros((len(labels), 0), np.float32)
     centred = (labels - labels.mean(axis=0)).astype(np.float32)
-    strongest = [association(block, centred).max() for block in blocks]
-    weights = np.repeat(np.float32(strongest), list(map(len, blocks)))[:, None]
+    strongest = np.array([association(block, centred).max() for block in blocks])
+    weights = np.clip(strongest / np.sqrt(2 * np.log(count * labels.shape[1])), 1, _MOST_WEIGHT)
     columns = np.concatenate(blocks)
+    columns *= np.repeat(weights / weights.max(), list(map(len, blocks)))[:, None]
     del blocks
+    if count <= MAX_COLUMNS:
+        return columns.T
     # Subspace iteration, from a fixed start: its time grows with the cells, and no faster.
-    directions = np.random.default_rng(0).standard_normal((len(columns), MAX_COLUMNS), np.float32)
+    directions = np.random.default_rng(0).standard_normal((count, MAX_COLUMNS), np.float32)
     for _ in range(2):
-        directions = np.linalg.qr(weights * (columns @ (columns.T @ (weights * directions))))[0]
+        directions = np.linalg.qr(columns @ (columns.T @ directions))[0]
     return columns.T @ directions

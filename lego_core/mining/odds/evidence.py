@@ -82,7 +82,7 @@ class Evidence:
         effects = units[:, 3].ravel()[: len(pairs)]
         return cls(pairs, background.offsets, blocks, units, effects, np.ones(len(order), np.float32))
 
-    @property
+    @cached_property
     def threshold(self) -> float:
         return threshold_for(len(self.pairs))
 

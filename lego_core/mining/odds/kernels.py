@@ -167,7 +167,7 @@ def compare(
                     store(signed_squares, c * len(blocks) + b, signed)
 
     sums = np.zeros(count)
-    for c in range(count):
-        for lane in range(LANES):
+    for lane in range(LANES):
+        for c in range(count):
             sums[c] += excess[c, lane]
     return sums

@@ -12,11 +12,11 @@ def _scorer(study: Any, run: Any = map) -> Callable[..., Any]:
 
     from lego_core.mining.odds.evidence import CRUDE_WEIGHT
 
-    adjusted, *crude = study.evidence(run)
+    models = study.evidence(run)
 
     def score(refinements: Any) -> tuple[Any, Any]:
-        quality = adjusted.quality(refinements) + sum(CRUDE_WEIGHT * c.quality(refinements) for c in crude)
-        return quality, np.zeros(len(quality), np.int64)
+        parts = np.column_stack([model.quality(refinements) for model in models])
+        return parts[:, 0] + CRUDE_WEIGHT * parts[:, 1:].sum(axis=1), parts
 
     return score
 
