@@ -22,7 +22,8 @@ def _figure(link: Any, side: str, name_it: bool) -> str:
     ratio = getattr(link, f"odds_ratio_{side}")
     if np.isnan(ratio):
         both, only_a, only_b, neither = (getattr(link, f"{cell}_{side}") for cell in CELLS)
-        return f"(both in {both:,} of {both + only_a + only_b + neither:,} rows, just one in {only_a + only_b:,})"
+        one = only_a + only_b
+        return f"(of {both + one + neither:,} rows, {both:,} with both and {one:,} with just one)"
     return f"({'odds ratio ' if name_it else ''}{two_digits(ratio)})"
 
 
