@@ -24,7 +24,9 @@ if TYPE_CHECKING:
 OnClick = Callable[[str, str], None]
 
 _PAGE_MARGINS, _BETWEEN_COLUMNS = 160, 40  # pixels
-_TOOLBAR = {"modeBarButtons": [["zoomIn2d", "zoomOut2d", "resetScale2d"]], "doubleClick": "reset"}
+# That leaves zooming in and out, the way back, and Streamlit's own button for full screen.
+_UNWANTED = ["toImage", "sendChartToCloud", "zoom2d", "pan2d", "select2d", "lasso2d", "autoScale2d"]
+_TOOLBAR = {"modeBarButtonsToRemove": _UNWANTED, "doubleClick": "reset"}
 
 
 def panel_size(share: float = 1.0, above: int = 340) -> Size:
