@@ -7,9 +7,12 @@ from lego_core.ui.shared.text import empty_state
 
 verdicts.use_styles()
 dataset = require_dataset()
+searches.follow_search(dataset)
 search = searches.current_search(dataset)
 if search is None and address.recall("rule"):
     search = searches.open_search(dataset, None)
+if search is None and searches.is_searching():
+    st.stop()
 if search is None:
     empty_state(
         "There is no description to inspect yet. A search usually takes a second.", "mine", "Mine the data"

@@ -145,7 +145,8 @@ def show_stability(subgroup: Subgroup) -> None:
 
 
 def show_comparison(dataset: Dataset, search: Search, subgroup: Subgroup) -> None:
-    starred = [description for description, note in load_notes(dataset).items() if note.starred]
+    starred = [rule for rule, note in load_notes(dataset).items() if note.starred]
+    starred = [rule for rule in starred if 0 < rule.covers(dataset.X).mean() < 1]
     ranks = search.listed().index[:_COMPARABLE] if len(search.result) else []
     offered = [("★", rule) for rule in starred] + [
         (f"{rank}.", search.result.descriptions[rank - 1]) for rank in ranks
@@ -172,6 +173,8 @@ def show_comparison(dataset: Dataset, search: Search, subgroup: Subgroup) -> Non
         f"{other.rows - both:,}.  \n**In the other:** {plain(other.sentence)}"
     )
     titles = [str(subgroup.description), str(other.description)]
-    figure = pair_figure(subgroup.network, other.network, titles, size=panel_size(above=_above(subgroup)))
+    figure = pair_figure(
+        subgroup.network, other.network, titles, size=panel_size(above=_above(subgroup) + 3 * _CONTROLS)
+    )
     show_network(figure, "comparison", "The networks of the two descriptions")
     show_edits(Comparison(subgroup.network, other.network), "differences")

@@ -17,7 +17,7 @@ _ASKED_AT_FIRST = 12
 _FEW = 10  # rows
 _COUNTED = "The share of the matching rows that have the label."
 _COLUMNS = {
-    "label": Column("Label", share=36),
+    "label": Column("Label", share=28),
     "this subgroup": Column("Expected here", ".1%", "By the subgroup's network."),
     "counted in this subgroup": Column("Counted here", ".1%", _COUNTED),
     "all rows": Column("Expected in all rows", ".1%", "By the global network."),
@@ -32,7 +32,9 @@ def _question(Y: pd.DataFrame, subgroup: Subgroup) -> tuple[dict[str, int], list
     with st.container(horizontal=True):
         present = view.kept("data.present", st.multiselect, "If these are present", labels, one, named)
         rest = [label for label in labels if label not in present]
-        absent = view.kept("data.absent", st.multiselect, "and these absent", rest, None, named)
+        absent = view.kept(
+            "data.absent", st.multiselect, "and these absent", rest, None, named, placeholder="None"
+        )
         asked = labels
         if len(labels) > _ASKED_AT_FIRST:
             usual = list(dict.fromkeys([other, *Y.sum().nlargest(_ASKED_AT_FIRST - 1).index]))
@@ -73,7 +75,7 @@ def show_what_if(dataset: Dataset, subgroup: Subgroup) -> None:
         f"counted in {name}": Y[rows][asked].mean()
         for name, rows in zip(networks, (here, matching), strict=True)
     }
-    left, right = st.columns(2, gap="medium")
+    left, right = st.columns([6, 5], gap="medium")
     with left:
         table = chances.assign(label=chances.index.map(without_stem(Y.columns)), **counts)
         show_listing(table, "data.chances", _COLUMNS, alt="Each label's probability, expected and counted")

@@ -2,14 +2,15 @@
 
 from contextlib import nullcontext
 from dataclasses import replace
-from itertools import islice
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
+from lego_core.arrays.statistics import ALPHA
 from lego_core.data.dataset import Dataset
 from lego_core.mining.noise import Verdict
+from lego_core.mining.subgroup import Subgroup
 from lego_core.mining.verdict import noise_sentence
 from lego_core.ui.shared import searches, verdicts, view
 from lego_core.ui.shared.listing import Column, show_listing
@@ -31,6 +32,7 @@ COLUMNS = {
     "quality": Column(
         "Quality", lambda q: f"{q:,.0f}" if abs(q) >= 100 else f"{q:.3g}", "Higher is more exceptional."
     ),
+    "distance": Column("Distance", ".3f", "The share of label pairs on which the two networks differ."),
     "similar": Column("Folded", ",d", "Near-duplicates folded under this description."),
 }
 _CARDS = 3
@@ -60,12 +62,16 @@ def show_verdict(dataset: Dataset, search: Search) -> None:
 
 def show_findings(search: Search) -> None:
     result = search.result
-    telling = (i for i in result.findings.tolist() if result.verdicts[i].differs or result.quality[i] > 0)
-    ranks = [index + 1 for index in islice(telling, _CARDS)]
+    ranks = [index + 1 for index in result.findings[:_CARDS].tolist() if _has_news(result[index])]
     for place, rank in zip(st.columns(len(ranks)) if ranks else (), ranks, strict=True):
         with place.container(border=True, height="stretch", gap="xsmall", key=f"card-{rank}"):
             _show_card(search, rank, alone=len(ranks) == 1)
     _show_table(search)
+
+
+def _has_news(subgroup: Subgroup) -> bool:
+    """Whether a card would say more than that no link changes."""
+    return subgroup.verdict.differs or bool((subgroup.links["p_value"] <= ALPHA).any())
 
 
 def _show_card(search: Search, rank: int, alone: bool) -> None:
@@ -82,8 +88,8 @@ def _show_card(search: Search, rank: int, alone: bool) -> None:
         st.space("stretch")
     with drawing:
         show_card(subgroup, f"change-{rank}")
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(f"Rank {rank:,} · {verdicts.size(subgroup)}")
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall"):
+        st.caption(verdicts.size(subgroup))
         arrow: Any = {"icon": ":material/arrow_forward:", "icon_position": "right", "size": "small"}
         kind: Any = "primary" if subgroup.verdict == Verdict.STANDS_OUT else "secondary"
         if st.button("Inspect", key=f"inspect-{rank}", type=kind, **arrow):

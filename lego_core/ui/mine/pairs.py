@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
+from lego_core.charts.changes import FEW_LABELS
 from lego_core.charts.matrices import pairs_figure
 from lego_core.charts.networks import network_figure
 from lego_core.data.dataset import Dataset
@@ -38,17 +39,15 @@ def show_first_choice(dataset: Dataset) -> None:
 
 
 def show_pairs(dataset: Dataset, search: Search) -> None:
-    result, start, size = search.result, _searching(dataset, search), panel_size(0.5, above=370)
-    left, right = st.columns(2, gap="medium")
+    result, start = search.result, _searching(dataset, search)
+    side_by_side = len(result.global_network.labels) <= FEW_LABELS
+    size = panel_size(0.5 if side_by_side else 1, above=420)
+    left, right = st.columns(2, gap="medium") if side_by_side else (st.container(), st.container())
     with left:
-        st.markdown("**Which links change anywhere?** Click a pair to search for where.")
-        show_network(
-            pairs_figure(result, search.pair_overview, size=size),
-            "label-pairs",
-            "The label pairs that change",
-            start,
-        )
+        st.markdown("**Which links change anywhere?**  \n:gray[Click a pair to search for where it changes.]")
+        figure = pairs_figure(result, search.pair_overview, size=size)
+        show_network(figure, "label-pairs", "The label pairs that change", start)
     with right:
-        st.markdown("**The network on all rows.** Click a link, or a label for all its pairs.")
+        st.markdown("**The network on all rows**  \n:gray[Click a link, or a label for all of its pairs.]")
         figure = network_figure(result.global_network, size=size)
         show_network(figure, "global-network", "The network on all rows", start)

@@ -42,6 +42,8 @@ def settings_form(
     measuring.caption(measure.help)
     with adjusting:
         adjust = _adjustment(kept, defaults, dataset)
+        if measure.counts_edits:
+            st.caption("With this measure it shapes the verdicts and the odds ratios, but not the ranking.")
 
     with kept("more", st.expander, "More settings", type="compact"):
         columns = partial(st.columns, [4, 2.5, 2.5, 4], gap="medium", vertical_alignment="bottom")
@@ -90,7 +92,13 @@ def _adjustment(kept: Kept, defaults: MiningSettings, dataset: Dataset | None) -
     if choice == "chosen":
         attributes = dataset.X.columns if dataset else named
         named = kept(
-            "attributes", st.multiselect, "Attributes", attributes, named, label_visibility="collapsed"
+            "attributes",
+            st.multiselect,
+            "Attributes",
+            attributes,
+            named,
+            label_visibility="collapsed",
+            placeholder="Choose attributes",
         )
     st.caption(_ADJUSTMENTS[choice if named or choice != "chosen" else "none"][1])
     return tuple(named) if choice == "chosen" else choice
