@@ -19,8 +19,8 @@ from lego_core.classifiers.registry import (
     DEFAULT_THRESHOLD,
     METHODS,
 )
-from lego_core.classifiers.training import TrainingSet
-from lego_core.data.frames import as_tables, training_columns
+from lego_core.classifiers.training import TrainingSet, training_tables
+from lego_core.data.frames import training_columns
 from lego_core.entries import check_choice
 from lego_core.errors import LegoError
 from lego_core.mining.description import Description, covers
@@ -145,7 +145,7 @@ class LegoFeatures(TransformerMixin, BaseEstimator):
         check_choice("attribute set", self.attributes, ATTRIBUTE_SETS)
         check_choice("selector", self.selector, SELECTORS)
         check_size(self.size)
-        X, Y = as_tables(X, y)
+        X, Y = training_tables(X, y)
         self.descriptions_: list[Description] = []
         if self.attributes != "O":
             mining = self.mining or MiningSettings()
@@ -287,7 +287,7 @@ class LegoClassifier(MultiLabelClassifier):
         shared: dict[str, Any] = {"random_state": seed_of(self.random_state), "n_jobs": self.n_jobs}
         settings = {"threshold": self.threshold, "cutoff": self.cutoff, **shared}
         make_method(method, learner, **settings)  # refuses a wrong choice before the search
-        X, Y = as_tables(X, y)
+        X, Y = training_tables(X, y)
         mined = self.mining_share
         tell = progress or (lambda share: None)
         features = LegoFeatures(self.mining, selector, size, self.attributes, **shared)

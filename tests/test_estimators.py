@@ -97,8 +97,19 @@ def test_without_descriptions_l_is_o_and_s_says_why(table):
         lego.LegoClassifier(attributes="S").fit(X, Y)
 
 
-@pytest.mark.parametrize("wrong", [{"attributes": "X"}, {"selector": "best"}, {"size": 0}, {"method": "x"}])
-def test_wrong_parameters_are_refused(table, wrong):
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        {"attributes": "X"},
+        {"selector": "best"},
+        {"size": 0},
+        {"method": "x"},
+        {"learner": "x"},
+        {"cutoff": "x"},
+    ],
+)
+def test_wrong_parameters_are_refused_before_the_search(table, wrong, monkeypatch):
+    monkeypatch.delattr(estimators, "mine")
     with pytest.raises(lego.LegoError):
         lego.LegoClassifier(**wrong).fit(*table)
     with pytest.raises(NotFittedError):
@@ -157,3 +168,8 @@ def test_overlapping_fits_leave_the_threads_of_blas_as_they_were(table):
             )
         )
         assert threadpool_info() == before
+
+
+def test_a_huge_sparse_matrix_is_refused_before_it_is_made_dense():
+    with pytest.raises(lego.LegoError, match="fewer attributes"):
+        lego.LegoClassifier().fit(sparse.csr_array((10**5, 10**6)), np.zeros((10**5, 2)))

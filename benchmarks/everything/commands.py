@@ -25,7 +25,7 @@ def timed(*arguments):
 def measure(files, scratch):
     columns = {}
     for name, path in files.items():
-        run, model, analysis = (path.with_suffix(suffix) for suffix in (".run", ".skops", ".lego"))
+        run, model, analysis = (path.with_suffix(suffix) for suffix in (".run", ".model", ".lego"))
         commands = {
             "`--help`": ["--help"],
             "`info`": ["info", path],

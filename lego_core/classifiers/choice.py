@@ -12,6 +12,7 @@ from lego_core.classifiers.registry import (
     DEFAULT_CUTOFF,
     DEFAULT_LEARNER,
     DEFAULT_THRESHOLD,
+    LEARNERS,
     METHODS,
 )
 from lego_core.entries import check_choice
@@ -56,6 +57,8 @@ def make_method(
             "or pass a scikit-learn multi-label estimator, such as RandomForestClassifier()."
         )
     known = made.get_params(deep=False)
+    if isinstance(settings.get("learner"), str) and "learner" in known:
+        check_choice(LEARNERS.what, learner, LEARNERS)
     made.set_params(**{name: value for name, value in settings.items() if name in known})
     if cutoff == "cardinality" and "cutoff" not in known:
         return CardinalityCutoff(made, random_state=random_state)

@@ -27,6 +27,13 @@ Built = TypeVar("Built")
 Problem = Callable[[], tuple[Subproblem, np.ndarray]]  # called when its turn comes, so few exist at a time
 
 
+def training_tables(X: Any, Y: Any) -> tuple[pd.DataFrame, pd.DataFrame]:
+    for table in (X, Y):
+        if len(shape := getattr(table, "shape", ())) == 2:
+            check_cells(*shape)  # before a sparse matrix is made dense
+    return as_tables(X, Y)
+
+
 class SharedWork:
     """What has been built for one method and can serve the next, with the time that it took."""
 
@@ -62,9 +69,7 @@ class TrainingSet:
     def __init__(
         self, X: Any, Y: Any, groups: Any = None, progress: Callable[[float], None] | None = None
     ) -> None:
-        if len(shape := getattr(X, "shape", ())) == 2:
-            check_cells(*shape)  # before a sparse matrix is made dense
-        self.attributes, labels = as_tables(X, Y)
+        self.attributes, labels = training_tables(X, Y)
         self.has_names = hasattr(X, "columns") and all(isinstance(name, str) for name in X.columns)
         self.label_names = list(labels.columns)
         self.labels = labels.to_numpy()

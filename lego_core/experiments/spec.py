@@ -17,11 +17,12 @@ from lego_core.classifiers.registry import (
     THESIS_LEARNERS,
     THESIS_METHODS,
 )
+from lego_core.entries import check_choice
 from lego_core.errors import LegoError
 from lego_core.evaluation.folds import SPLITS
 from lego_core.experiments import own_estimators
 from lego_core.mining.settings import MiningSettings
-from lego_core.selection import ATTRIBUTE_SETS, SELECTORS, check_choice
+from lego_core.selection import ATTRIBUTE_SETS, DEFAULT_SELECTOR, SELECTORS
 from lego_core.text.phrases import listed
 from lego_core.validation import validate
 
@@ -89,7 +90,7 @@ class ExperimentSpec:
 
     mining: MiningSettings = field(default_factory=MiningSettings)
     attributes: tuple[str, ...] = ("O", "S", "L")
-    selectors: tuple[str, ...] = ("random",)
+    selectors: tuple[str, ...] = (DEFAULT_SELECTOR,)
     size: Annotated[int, Ge(1)] | None = None
     methods: tuple[Any, ...] = ("br",)
     learners: tuple[Any, ...] = (DEFAULT_LEARNER,)
@@ -208,7 +209,7 @@ class ExperimentSpec:
             learner=learner,
             threshold=self.threshold,
             mining=self.mining,
-            selector=configuration.selector or "random",
+            selector=configuration.selector or DEFAULT_SELECTOR,
             size=self.size,
             attributes=configuration.attributes,
             random_state=self.seed,

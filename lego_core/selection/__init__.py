@@ -50,6 +50,7 @@ _WORDING = {
     "L": ("Both", "attributes and descriptions together"),
 }
 ATTRIBUTE_SETS = {key: title for key, (title, _) in _WORDING.items()}
+ATTRIBUTE_SET_MEANINGS = {key: meaning for key, (_, meaning) in _WORDING.items()}
 
 
 def attribute_set_title(key: str) -> str:

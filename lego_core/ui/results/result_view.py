@@ -16,6 +16,7 @@ from lego_core.evaluation.scores import Scores
 from lego_core.evaluation.tables import P_COLUMNS, sign_columns, to_latex
 from lego_core.evaluation.verdict import Verdict, give_verdict
 from lego_core.experiments.store import Run
+from lego_core.selection import ATTRIBUTE_SET_MEANINGS
 from lego_core.text.phrases import counted, mid_sentence
 from lego_core.ui.publish.links import write_report_on
 from lego_core.ui.results import result_source
@@ -194,7 +195,7 @@ def show_abbreviations(results: Results) -> None:
         return
     spec = results.run.spec
     entries = [METHODS[name] for name in spec.methods if name in METHODS]
-    meanings = {"O": "original attributes", "S": "descriptions alone", "L": "both"}
+    meanings = dict(ATTRIBUTE_SET_MEANINGS)
     meanings |= {entry.short: mid_sentence(entry.title) for entry in entries if entry.short != entry.title}
     meanings |= dict(spec.own)
     st.caption(" · ".join(f"**{plain(short)}** {plain(meaning)}" for short, meaning in meanings.items()))
