@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from os.path import commonprefix
+from itertools import takewhile
 
 _SHORTEST_STEM = 12
 # Where a question ends and its answer begins, or else a part of an identifier. Never mid-sentence.
@@ -15,7 +15,8 @@ def without_stem(labels: Iterable[str]) -> dict[str, str]:
     A survey export repeats the question in every answer's name: `What did you use? [Bus]` becomes `Bus`.
     """
     names = list(labels)
-    shared = commonprefix(names) if len(names) > 1 else ""  # noqa: RUF071 (these are no paths)
+    alike = takewhile(lambda letters: len(set(letters)) == 1, zip(*names, strict=False))
+    shared = "".join(letters[0] for letters in alike) if len(names) > 1 else ""
     for ending in _STEM_ENDS:
         found = re.match(ending, shared, re.DOTALL)
         if found and len(stem := found[0]) >= _SHORTEST_STEM:

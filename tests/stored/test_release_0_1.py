@@ -102,11 +102,15 @@ def test_a_reports_script_prints_the_same_figures(tmp_path, monkeypatch, capsys)
     monkeypatch.chdir(tmp_path)
     names = runpy.run_path(str(SAMPLES / "script.py.txt"))
     now, then = capsys.readouterr().out, (SAMPLES / "script-output.txt").read_text("utf-8").splitlines()
-    assert names["best"]["description"].tolist() == [
-        "depth > 6.04",
-        "depth ≤ 5.44",
-        "depth ≤ 4.98 and day ≤ 2024-05-31",
-    ]
-    assert names["best"]["quality"].tolist() == pytest.approx([27.614, 23.598, 11.253], abs=5e-4)
+    # Which descriptions count as one finding now depends on the verdicts; their ranks and figures do not.
+    assert names["best"]["description"].iloc[0] == "depth > 6.04"
+    for line in then[2:5]:
+        rank, *words, quality, rows, _, _, _ = line.split()
+        found = names["result"][int(rank) - 1]
+        assert (str(found.description), f"{found.quality:.3f}", str(found.rows)) == (
+            " ".join(words),
+            quality,
+            rows,
+        )
     for line in [*then[5:8], *then[-4:]]:  # the notes' subgroups, and the measures
         assert " ".join(line.split()) in " ".join(now.split())
