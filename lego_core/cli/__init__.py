@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from lego_core.cli import data, experiments, mining, models, publishing, server, terminal
+from lego_core.cli import data, experiments, mining, models, publishing, results, server, terminal
 from lego_core.errors import LegoError
 
 app = typer.Typer(
@@ -18,7 +18,7 @@ for command in (
     data.info,
     mining.mine,
     experiments.run,
-    experiments.results,
+    results.results,
     models.fit,
     models.predict,
     publishing.report,

@@ -102,7 +102,8 @@ def _deal_groups(
     labels: np.ndarray, group_of: np.ndarray, folds: int, rng: np.random.Generator
 ) -> np.ndarray:
     """Each group goes to the fold that has the least of what it brings: its rows, and each of its labels."""
-    counts = np.column_stack([np.bincount(group_of, column) for column in (np.ones(len(labels)), *labels.T)])
+    columns = (np.ones(len(labels)), *labels.T)
+    counts = np.array([np.bincount(group_of, column) for column in columns], float).T.copy()
     # Scaled as in a χ² statistic, and so that the rows weigh as much as all labels together.
     counts[:, 0] *= max(labels.shape[1], 1)
     counts /= np.sqrt(np.maximum(counts.sum(0), 1))

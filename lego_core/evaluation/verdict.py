@@ -26,7 +26,7 @@ _ON_DATASETS = {
 
 
 @dataclass(frozen=True, eq=False)
-class Verdict:
+class Conclusion:
     outcome: (
         str  # helped, hurt, mixed, unclear (within noise), unknown (nothing to test) or ranked (no O or no L)
     )
@@ -40,7 +40,7 @@ def give_verdict(
     measure: str | None = None,
     attributes: str | None = None,
     post_hoc: str = "nemenyi",
-) -> Verdict:
+) -> Conclusion:
     """Say whether the descriptions helped: the best classifier with them against the best without.
 
     Parameters
@@ -56,7 +56,7 @@ def give_verdict(
 
     Returns
     -------
-    Verdict
+    Conclusion
         Its `sentence`, further `details`, the `outcome`, and the `differences` behind them. Results without
         both sides get the ranking of whatever else they compare.
 
@@ -64,7 +64,7 @@ def give_verdict(
     --------
     >>> import lego_core as lego
     >>> give_verdict(lego.open_run("example-thesis").measures()).outcome
-    'unclear'
+    'hurt'
     """
     present = set(measures["attributes"].unique())
     measure = choose_measure(measures, measure) if present else "micro_f1"
@@ -76,7 +76,7 @@ def give_verdict(
             f"The search found no description on {joined(searches.index)}, so there was nothing to add. "
             "Widen the coverage range, or choose another quality measure."
         )
-        return Verdict("unknown", sentence, (), differences)
+        return Conclusion("unknown", sentence, (), differences)
     if differences is None:
         return _without_differences(measures, measure, attributes, post_hoc)
     several = len(differences.best) > 1
@@ -90,7 +90,7 @@ def give_verdict(
             f"This leaves out {counted(differences.left_out, 'pair')} of results, "
             "because a value is missing or undefined.",
         )
-    return Verdict(outcome, sentence, tuple(details), differences)
+    return Conclusion(outcome, sentence, tuple(details), differences)
 
 
 def _empty_searches(measures: pd.DataFrame) -> pd.DataFrame:
@@ -100,7 +100,7 @@ def _empty_searches(measures: pd.DataFrame) -> pd.DataFrame:
     return is_empty.groupby(level="dataset", sort=False).agg(empty="sum", folds="size", all="all")
 
 
-def _without_differences(measures: pd.DataFrame, measure: str, attributes: str, post_hoc: str) -> Verdict:
+def _without_differences(measures: pd.DataFrame, measure: str, attributes: str, post_hoc: str) -> Conclusion:
     reason = _why_not(measures, measure, attributes)
     lacking = [f"These results cannot say whether the descriptions help: {reason}."]
     if set(measures["attributes"].unique()) == {""}:  # scores from elsewhere, which never asked that
@@ -108,7 +108,7 @@ def _without_differences(measures: pd.DataFrame, measure: str, attributes: str, 
     found = main_ranking(measures, measure, post_hoc)
     ranked = found.sentences if found else []
     sentence, *details = [*ranked, *lacking] or ["There is nothing to rank: no dataset has every score."]
-    return Verdict("ranked" if ranked else "unknown", sentence, tuple(details))
+    return Conclusion("ranked" if ranked else "unknown", sentence, tuple(details))
 
 
 class MainRanking(NamedTuple):

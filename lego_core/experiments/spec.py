@@ -234,7 +234,8 @@ class ExperimentSpec:
 
     @classmethod
     def from_record(cls, record: dict[str, Any]) -> Self:
-        return cls(**record | {"mining": MiningSettings(**record["mining"])}, estimators={})
+        settings: dict[str, Any] = record | {"mining": MiningSettings(**record["mining"])}
+        return cls(**settings, estimators={})  # whatever the record claims
 
 
 def _in_words(value: Any) -> str:

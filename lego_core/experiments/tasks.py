@@ -36,7 +36,7 @@ class Failure:
         return cls(str(error) if isinstance(error, LegoError) else f"{type(error).__name__}: {error}")
 
 
-def _stopwatch(threads: int) -> Callable[[], dict[str, float]]:
+def _stopwatch(threads: int) -> Callable[[], dict[str, Any]]:
     # On one thread the task may share its process with others, as it does on Dask.
     cpu_clock = time.thread_time if threads == 1 else time.process_time
     wall, cpu = time.perf_counter(), cpu_clock()

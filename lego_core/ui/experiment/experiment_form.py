@@ -58,6 +58,13 @@ def _choose(
     return tuple(chosen)
 
 
+def _choose_one(
+    place: Any, label: str, name: str, titles: dict[str, str], base: ExperimentSpec, meaning: str
+) -> str:
+    index = list(titles).index(getattr(base, name))
+    return view.kept(f"form.{name}", place.selectbox, label, titles, index, titles.get, help=meaning)
+
+
 def _dataset_chooser() -> list[str]:
     titles, current = library.available(), address.recall("data")
     # No other data ever stands in for a dataset that a link names and this computer lacks.
@@ -99,16 +106,11 @@ def _comparison(base: ExperimentSpec) -> dict[str, Any]:
 
 def _testing(base: ExperimentSpec) -> dict[str, Any]:
     columns = st.columns([2, 1, 1, 1])
-    split = view.kept(
-        "form.split",
-        columns[0].selectbox,
-        "Testing",
-        list(SPLITS),
-        list(SPLITS).index(base.split),
-        SPLITS.__getitem__,
-        help="Stratified folds spread each label evenly. The thesis used random folds. Either kind keeps a "
-        "dataset's groups of rows together.",
+    meaning = (
+        "Stratified folds spread each label evenly. The thesis used random folds. Either kind keeps a "
+        "dataset's groups of rows together."
     )
+    split = _choose_one(columns[0], "Testing", "split", SPLITS, base, meaning)
     numbers = (
         ("folds", 2, MAX_FOLDS, "Each is tested once, by models that were mined and trained on the others."),
         ("repeats", 1, MAX_REPEATS, "How often to cross-validate, each time on new folds."),
@@ -126,14 +128,9 @@ def _testing(base: ExperimentSpec) -> dict[str, Any]:
 
 def _deciding(base: ExperimentSpec, methods: tuple[str, ...]) -> dict[str, Any]:
     columns = st.columns([2, 1, 1, 1])
-    cutoff = view.kept(
-        "form.cutoff",
-        columns[0].selectbox,
-        "Cut-off from scores to labels",
-        list(CUTOFFS),
-        list(CUTOFFS).index(base.cutoff),
-        lambda key: CUTOFFS[key].title,
-        help=_explained(CUTOFFS),
+    titles = {key: entry.title for key, entry in CUTOFFS.items()}
+    cutoff = _choose_one(
+        columns[0], "Cut-off from scores to labels", "cutoff", titles, base, _explained(CUTOFFS)
     )
     size = view.kept(
         "form.size",

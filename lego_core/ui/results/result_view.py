@@ -14,7 +14,7 @@ from lego_core.evaluation.factors import FACTORS, readable, title_of
 from lego_core.evaluation.measures import measure_named
 from lego_core.evaluation.scores import Scores
 from lego_core.evaluation.tables import P_COLUMNS, sign_columns, to_latex
-from lego_core.evaluation.verdict import Verdict, give_verdict
+from lego_core.evaluation.verdict import Conclusion, give_verdict
 from lego_core.experiments.store import Run
 from lego_core.selection import ATTRIBUTE_SET_MEANINGS
 from lego_core.text.phrases import counted, mid_sentence
@@ -70,7 +70,7 @@ class Results:
             (self.key, function.__name__, arguments), lambda: function(self.measures, *arguments)
         )
 
-    def verdict(self, attributes: str | None = None) -> Verdict:
+    def verdict(self, attributes: str | None = None) -> Conclusion:
         test = "wilcoxon-holm" if view.get(POST_HOC) == "wilcoxon-holm" else "nemenyi"
         return self.computed(give_verdict, self.measure, attributes, test)
 
