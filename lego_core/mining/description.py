@@ -19,12 +19,28 @@ _OPPOSITE = {operator: OPERATORS[code ^ 1] for code, operator in enumerate(OPERA
 
 @dataclass(frozen=True)
 class Condition:
-    """A missing value satisfies only `is missing`."""
+    """A test on one attribute. A missing value satisfies only `is missing`.
+
+    Parameters
+    ----------
+    attribute : str
+    operator : {"≤", ">", "=", "≠", "is missing", "is known"}
+    value : float or str, optional
+        The threshold, or the category.
+    is_date : bool, default False
+        Whether `value` counts seconds since 1970.
+
+    Examples
+    --------
+    >>> import lego_core as lego
+    >>> print(lego.Condition("age", "≤", 40).negated())
+    age > 40
+    """
 
     attribute: str
     operator: str
     value: float | str | None = None
-    is_date: bool = False  # then `value` counts seconds since 1970
+    is_date: bool = False
 
     def __post_init__(self) -> None:
         if self.operator not in OPERATORS:
@@ -91,6 +107,22 @@ class _Columns:
 
 @dataclass(frozen=True)
 class Description:
+    """A conjunction of conditions, which picks out a subgroup of any table's rows.
+
+    Parameters
+    ----------
+    conditions : tuple of Condition
+        Without any, it covers all rows.
+
+    Examples
+    --------
+    >>> import lego_core as lego
+    >>> forties = lego.Description((lego.Condition("age", ">", 39), lego.Condition("age", "≤", 49)))
+    >>> print(forties)
+    39 < age ≤ 49
+    >>> mask = forties.covers(lego.load("nhanes").X)
+    """
+
     conditions: tuple[Condition, ...] = ()
 
     @property

@@ -29,7 +29,19 @@ _BATCH = 10
 
 
 class Verdict(StrEnum):
-    """What the noise test makes of a description, from the strongest claim to the weakest."""
+    """What the noise test makes of a description, from the strongest claim to the weakest.
+
+    Attributes
+    ----------
+    STANDS_OUT, CRUDE, CHANCE, UNTESTED
+        Each equals its words, as a string.
+
+    Examples
+    --------
+    >>> import lego_core as lego
+    >>> lego.Verdict.CHANCE == "Could be chance"
+    True
+    """
 
     STANDS_OUT = "Stands out"
     CRUDE = "Differs, but other attributes may explain it"

@@ -11,7 +11,26 @@ RESAMPLES = 200
 def link_stability(
     subgroup: Subgroup, resamples: int = RESAMPLES, random_state: int = 0
 ) -> dict[Pair, float]:
-    """For each pair of labels that is ever linked, the share of bootstrap samples that link it."""
+    """Relearn a subgroup's network on bootstrap samples of its rows.
+
+    Parameters
+    ----------
+    subgroup : Subgroup
+    resamples : int, default 200
+    random_state : int, default 0
+
+    Returns
+    -------
+    dict
+        For each pair of labels that is ever linked, the share of the samples that link it. Repeated rows
+        make chance links look stronger, so this is an order of trust, and no probability.
+
+    Examples
+    --------
+    >>> import lego_core as lego
+    >>> lego.link_stability(lego.mine(lego.load("cafe"))[0])["soup", "sandwich"]
+    1.0
+    """
     learner, random = subgroup.learner, np.random.default_rng(random_state)
     shares = learner.count(subgroup.mask) / subgroup.rows
     arcs = np.zeros((len(learner.labels),) * 2, np.int64)

@@ -16,7 +16,23 @@ def count_significant(result: MiningResult, verdict: Verdict = Verdict.STANDS_OU
 
 
 def noise_sentence(result: MiningResult) -> str:
-    """A short sentence with the answer, and then what it rests on."""
+    """Say what the noise test makes of a whole search.
+
+    Parameters
+    ----------
+    result : MiningResult
+
+    Returns
+    -------
+    str
+        A short sentence with the answer, and then what it rests on.
+
+    Examples
+    --------
+    >>> import lego_core as lego
+    >>> lego.noise_sentence(lego.mine(lego.load("cafe"))).split(". ")[0]
+    '1 finding stands out'
+    """
     if result.noise is None:
         return f"Not tested against noise. The best of these descriptions may be chance.{_shuffled(result)}"
     draws = result.noise.draws

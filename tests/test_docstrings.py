@@ -1,0 +1,23 @@
+"""Every public name has a numpydoc docstring, with an example that does what it shows."""
+
+import doctest
+import re
+
+import pytest
+
+import lego_core as lego
+from tests.browser.driver import find_chromium
+
+
+@pytest.mark.parametrize("name", lego.__all__)
+def test_the_docstring_has_sections_and_its_example_runs(name, tmp_path, monkeypatch):
+    if name == "save_figure" and not find_chromium():
+        pytest.skip("needs Chromium on PATH")
+    monkeypatch.chdir(tmp_path)
+    public = getattr(lego, name)
+    sections = set(re.findall(r"^ *(\w+)\n *---+$", public.__doc__, re.M))
+    assert issubclass(public, Exception) if len(sections) < 2 else sections - {"Examples", "References"}
+    runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE)
+    for example in doctest.DocTestFinder().find(public, name, globs={name: public}):
+        runner.run(example)
+    assert runner.tries and not runner.failures
