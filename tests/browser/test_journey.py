@@ -40,8 +40,8 @@ def test_from_a_dataset_to_a_critical_difference_diagram(page, home, name, reque
     click_first_row(page)
 
     expect(page.get_by_role("heading", name=str(best.description))).to_be_visible()
-    expect(page.locator(".st-key-verdict")).to_contain_text(f"{best.description.covers(data.X).sum():,} rows")
-    expect(page.locator(".st-key-verdict")).to_contain_text(best.verdict)
+    expect(page.locator(".st-key-facts")).to_contain_text(f"{best.description.covers(data.X).sum():,} rows")
+    expect(page.locator(".st-key-facts")).to_contain_text(best.verdict)
     expect(page.locator(".st-key-networks")).to_contain_text(f"changed ({best.links['changed'].sum()})")
     page.go_back()
     expect(page.get_by_text("Click a row to inspect it")).to_be_visible()

@@ -84,8 +84,10 @@ def test_the_change_is_on_the_first_screen(page, size):
     page.set_viewport_size({"width": size[0], "height": size[1]})
     find_the_pools(page)
     expect(page.locator(".st-key-card-1")).to_be_in_viewport(ratio=1)
-    press(page, "Inspect")
-    for part in ("h2", ".st-key-verdict", ".st-key-sentence", ".st-key-networks"):
+    page.locator(".st-key-inspect-1 button").click()
+    page.locator(".st-key-networks .annotation-text").first.wait_for()
+    settle(page)
+    for part in ("h2", ".st-key-facts", ".st-key-sentence", ".st-key-networks"):
         expect(page.locator(part)).to_be_in_viewport(ratio=1)
 
 
@@ -124,7 +126,7 @@ def test_every_question_gets_an_answer(page):
 
 def test_an_edited_rule_is_rescored_and_has_no_p_value(page):
     sheltered, depth = DATA.X["wave exposure"] == "sheltered", DATA.X["depth (cm)"]
-    facts = page.locator(".st-key-verdict")
+    facts = page.locator(".st-key-facts")
     find_the_pools(page)
     go_to(page, "Inspect")
     page.get_by_text("Edit the rule").click()
@@ -163,7 +165,7 @@ def test_results_stars_and_notes_survive_a_restart_and_tabs_stay_apart(page, tmp
         page.goto(url + link)
         expect(page.get_by_role("button", name="Starred")).to_be_visible()
         expect(page.get_by_placeholder("Add a note")).to_have_value("**warm** pools")
-        expect(page.locator(".st-key-verdict")).to_contain_text("Stands out")
+        expect(page.locator(".st-key-facts")).to_contain_text("Stands out")
         page.goto("about:blank")
 
 

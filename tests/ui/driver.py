@@ -18,14 +18,18 @@ def _script(path):
 
 def opened(page, url):
     """A new tab on the page, with these parameters in its URL."""
-    app = AppTest.from_function(_script, args=[ROOT / f"pages/{page}.py"], default_timeout=120)
+    # Through app.py, AppTest reaches only the first page: a switch to another bypasses the shell.
+    if page == "start":
+        app = AppTest.from_file(ROOT / "app.py", default_timeout=120)
+    else:
+        app = AppTest.from_function(_script, args=[ROOT / f"pages/{page}.py"], default_timeout=120)
     app.query_params.update(url)
     return ran(app)
 
 
 def ran(app):
     app.run()
-    assert not app.exception, app.exception[0].stack_trace
+    assert not app.exception, (app.exception[0].message, app.exception[0].stack_trace)
     return app
 
 

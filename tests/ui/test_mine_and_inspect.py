@@ -151,7 +151,7 @@ def test_a_rule_of_ones_own_needs_no_search_and_its_threshold_can_be_typed():
     app = opened("inspect", {"data": "tidepools", "rule": rule, "search.editing": "true"})
     app.text_input(key="condition-0-depth (cm)-typed").set_value("33.3")
     inside = X["depth (cm)"] <= 33.3
-    assert f"{inside.sum()} rows ({inside.mean():.0%})" in text_of(ran(app))
+    assert f"{inside.sum()} rows ({inside.mean():.1%})" in text_of(ran(app))
     assert "not tested against noise" in text_of(app)
 
 

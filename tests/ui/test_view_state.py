@@ -25,7 +25,7 @@ def widgets(app):
 
 
 def screen(app):
-    return {name: widget.value for name, widget in widgets(app).items()}
+    return {name: widget.value for name, widget in widgets(app).items() if not widget.disabled}
 
 
 def change(widget):

@@ -44,7 +44,7 @@ def show_header(dataset: Dataset, search: Search) -> Subgroup:
     """The page ends here if the description leaves nothing to compare."""
     description = _addressed_description(search)
     rank = search.rank_of(description)
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="toolbar"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         _show_steps(search, rank)
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             show_star_and_note(dataset, description)
@@ -96,7 +96,7 @@ def _show_steps(search: Search, rank: int | None) -> None:
 
 def _show_finding(dataset: Dataset, search: Search, subgroup: Subgroup, found: bool) -> None:
     facts = [f"{verdicts.size(subgroup)} of {plain(dataset.name)}" + ", generated data" * dataset.generated]
-    with st.container(horizontal=True, vertical_alignment="center", key="verdict"):
+    with st.container(horizontal=True, vertical_alignment="center", key="facts"):
         if not found:
             meaning = "The search did not find this rule, so its noise test does not apply."
             st.badge(

@@ -28,7 +28,7 @@ COLUMNS = {
         "Shuffle p", ".2f", "From an earlier test, which does not tell whether a link changes."
     ),
     "rows": Column("Rows", ",d"),
-    "coverage": Column("Coverage", ".0%", "The share of all rows."),
+    "coverage": Column("Coverage", ".1%", "The share of all rows."),
     "quality": Column(
         "Quality", lambda q: f"{q:,.0f}" if abs(q) >= 100 else f"{q:.3g}", "Higher is more exceptional."
     ),

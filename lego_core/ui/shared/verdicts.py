@@ -41,4 +41,4 @@ def show_badge(subgroup: Subgroup) -> None:
 
 
 def size(subgroup: Subgroup) -> str:
-    return f"{subgroup.rows:,} rows ({subgroup.coverage:.0%})"
+    return f"{subgroup.rows:,} rows ({subgroup.coverage:.1%})"
