@@ -14,7 +14,7 @@ _kernel = njit(cache=True, nogil=True, error_model="numpy")
 
 # What each blemish costs, where a link of the ideal length costs 1.
 _FAULT = 40.0  # a name on a name or on a node, or a link under a node
-_CROSSING = 2.0
+_CROSSING = 1.25  # for each pixel of the two links' girths
 _STRUCK_NAME = 5.0  # a link through a name
 _NEAR_MISS = 2.5  # a link that passes close to a node
 _CRAMPED_LINK = 20.0
@@ -110,7 +110,7 @@ def _cost(problem: Problem, at: Array, names: Array, i: int, limit: float) -> tu
                 cd = ((dx - cx) * (ay - cy) - (dy - cy) * (ax - cx)) * (
                     (dx - cx) * (by - cy) - (dy - cy) * (bx - cx)
                 )
-                cost += _CROSSING * ((ab < 0) & (cd < 0))
+                cost += _CROSSING * (girth + problem.girths[m]) * ((ab < 0) & (cd < 0))
         # Its own link passes every other node; another link passes only this one.
         for j in range(0 if own else i, len(at) if own else i + 1):
             if j != i:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 _MOST_LINKS = 3
 _GRID = (
     "display:grid;grid-template-columns:minmax(0,1fr) repeat(2,minmax(4.4em,26%));gap:3px 4px;"
-    "align-items:center;max-width:26em;font-size:0.95rem;line-height:1.15"
+    "align-items:center;max-width:32em;font-size:0.95rem;line-height:1.15"
 )
 _SMALL = "font-size:0.85em;opacity:0.75"
 

@@ -35,7 +35,7 @@ FEW_LABELS = 14  # up to this many, the whole network is easy to read
 _NEAR_LABELS, _MOST_TAGS = 12, 8
 _GLOW = Stroke(CHANGE_GLOW, 17)
 _VANISHED = Stroke(CHANGE, 2, "2px,4px")  # `NO_LINK` would not show on the glow
-_DIMMED = 0.5
+_DIMMED = 0.62
 
 
 def _near(seeds: list[Pair], strengths: dict[Pair, float]) -> set[str]:

@@ -187,7 +187,7 @@ def _arrange(
     width, height = room[0] - 2 * _MARGIN, max(room[1] - 2 * _MARGIN, needed / room[0])
     # About the same work for every size: small networks get several starts, and large ones fewer sweeps.
     work = len(nodes) * len(links) + len(links) ** 2
-    starts, sweeps = int(np.clip(2500 // work, 1, 4)), int(np.clip(900_000 // work, 40, 120))
+    starts, sweeps = int(np.clip(2500 // work, 1, 6)), int(np.clip(900_000 // work, 40, 120))
     dice = np.random.default_rng(0)
     for _ in range(3):
         scale = np.array([width, height])

@@ -256,6 +256,7 @@ def pairs_figure(
     most = int(np.clip((size[1] - 150) / 20, 8, _MOST_IN_OVERVIEW))
     shown = sorted(list(ranked)[:most], key=labels.index)
     title = f"The {len(shown)} of {len(labels)} labels whose links differ most" * (len(shown) < len(labels))
+    title = title if len(table) else "No pair of labels has cases enough to tell"
     matrix = _Matrix(labels, shown, [title], size, type_size)
     table = table[table["label_a"].isin(shown) & table["label_b"].isin(shown)]
     largest = max(table["z"].abs().max(), 6)

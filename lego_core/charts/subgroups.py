@@ -84,11 +84,11 @@ def overlap_figure(overlaps: np.ndarray, ranks: Sequence[int]) -> go.Figure:
 
 def shares_figure(shares: pd.DataFrame, title: str) -> go.Figure:
     """Two shares for each label in the index: the first column filled, the second hollow."""
-    places = np.arange(len(shares))
+    places, top = np.arange(len(shares)), min(1.1 * np.nanmax([0.1, *shares.to_numpy().ravel()]), 1)
     names = [as_text(shorten(label)) for label in without_stem(shares.index).values()]
     figure = new_figure(
         110 + len(shares) * (28 if len(shares) <= 20 else 18),
-        xaxis={"title": title, "tickformat": ".0%", "range": [-0.03, 1.03]},
+        xaxis={"title": title, "tickformat": ".0%", "range": [-0.03 * top, 1.03 * top]},
         yaxis={"tickvals": places, "ticktext": names, "range": [len(shares) - 0.5, -0.5], "zeroline": False},
     )
     gaps = np.column_stack([shares, np.full(len(shares), np.nan)]).ravel()

@@ -138,7 +138,8 @@ def test_names_stay_text_in_every_figure_and_notebook_display():
 def test_labels_with_nothing_to_tell_can_still_be_drawn(Y):
     result = lego.mine(np.arange(40.0)[:, None], Y, permutations=0, n_jobs=1)
     for figure in (result.plot(), *map(result[0].plot, ("networks", "matrix", "forest"))):
-        assert figure.layout.height > 100
+        assert not any(trace.line.color == CHANGE_GLOW for trace in figure.data)
+    assert "No pair of labels" in result.plot().layout.annotations[0].text
     assert card_html(result[0]) == ""
 
 

@@ -60,6 +60,10 @@ def test_a_rare_label_loses_its_link_but_is_not_said_to_change(rarer, fewest, mo
         )
 
 
+def test_a_search_of_the_clinic_seldom_stands_out():
+    assert sum(searched(illusions.clinic(10, draw))[0].verdict == Verdict.STANDS_OUT for draw in DRAWS) <= 4
+
+
 def test_a_shared_cause_changes_a_link_until_it_is_adjusted_for():
     tables = [illusions.kiosks(draw) for draw in DRAWS]
     crude, adjusted = (
