@@ -74,7 +74,7 @@ def give_verdict(
     if searches["all"].all() and not searches.empty:
         sentence = (
             f"The search found no description on {joined(searches.index)}, so there was nothing to add. "
-            "Widen the coverage range, or choose another quality measure."
+            "It needs two labels or more. If the data has them, widen the coverage range."
         )
         return Conclusion("unknown", sentence, (), differences)
     if differences is None:

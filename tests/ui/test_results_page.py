@@ -49,7 +49,7 @@ def text_of(app):
         ({"attributes": ("S", "L"), "selectors": ("random", "diverse")}, "none on the original attributes"),
         (
             {"datasets": [replace(DATA, Y=DATA.Y.iloc[:, :1])], "methods": ("br", "tsvm")},
-            "none with descriptions",
+            "found no description on planted",
         ),
     ],
     ids=["one fold", "only O", "no O", "one label"],
