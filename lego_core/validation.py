@@ -43,5 +43,5 @@ def parsed(annotation: Any, value: Any, name: str) -> Any:
 
 def validate(instance: Any) -> None:
     """In a dataclass's `__post_init__`: convert each field to its annotated type, or raise a `LegoError`."""
-    for name, annotation in _annotations(type(instance)).items():
+    for name, annotation in _annotations(instance.__class__).items():
         object.__setattr__(instance, name, parsed(annotation, getattr(instance, name), name))

@@ -67,7 +67,8 @@ def confirm(
 
     masks = found.covers(unseen.X, top).T
     lengths = np.array([len(found.descriptions[i].conditions) for i in top], int)
-    subgroups, tests = Refinements.from_masks(masks, lengths), []
+    subgroups = Refinements.from_masks(masks, lengths)
+    tests: list[np.ndarray] = []
     for evidence in unseen.evidence():
         observed, beaten = evidence.quality(subgroups), np.ones(len(top))
         for done, seed in enumerate(seeds):

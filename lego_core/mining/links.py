@@ -51,7 +51,7 @@ def _refit(labels: np.ndarray, offsets: np.ndarray, pairs: np.ndarray) -> tuple[
         design[:, label] = 1
         fit = fit_logistic(design, labels[:, label], np.full(m + 1, _RIDGE), np.zeros(m + 1), 1e-4)
         slopes[label], variances[label] = fit.coefficients[:m], (fit.root[:m] ** 2).sum(axis=1)
-    return tuple((values + values.T)[*pairs.T] / 2 for values in (slopes, variances))  # type: ignore[return-value]
+    return tuple((values + values.T)[*pairs.T] / 2 for values in (slopes, variances))
 
 
 def compare_links(study: Study, evidence: Evidence, mask: np.ndarray, verdict: Verdict) -> pd.DataFrame:
@@ -64,7 +64,8 @@ def compare_links(study: Study, evidence: Evidence, mask: np.ndarray, verdict: V
     effects[tested] = evidence.design_effects
     score_z[tested], capped_z[tested] = evidence.z(subgroup)[0], evidence.capped(study.learner).z(subgroup)[0]
 
-    columns, estimates = {}, []
+    columns: dict[str, np.ndarray] = {}
+    estimates = []
     for side, rows in (("inside", mask[study.order]), ("outside", ~mask[study.order])):
         cells = cell_counts(study.labels[rows], pairs)
         enough, estimate = tested & (cells.min(axis=1) >= FEWEST_CASES), np.full((2, len(pairs)), np.nan)

@@ -51,7 +51,7 @@ class Verdict(StrEnum):
     @property
     def tier(self) -> int:
         """0 for the strongest claim."""
-        return self._member_names_.index(self.name)
+        return _TIERS[self]
 
     @property
     def differs(self) -> bool:
@@ -68,6 +68,9 @@ class Verdict(StrEnum):
             Verdict.CHANCE: "A search this wide often finds as large a difference where no link changes.",
             Verdict.UNTESTED: "It has not been tested against noise.",
         }[self]
+
+
+_TIERS = {verdict: tier for tier, verdict in enumerate(Verdict)}
 
 
 def verdict_of(p_value: float | None, p_value_crude: float | None) -> Verdict:
@@ -123,7 +126,7 @@ def check_draws(draws: int) -> int:
 
 def random_signs(study: Study, seed: np.random.SeedSequence) -> np.ndarray:
     """A sign for each row; the rows of a group share one."""
-    return np.random.default_rng(seed).choice(np.float32([-1, 1]), len(study.X))[study.group_of_row]
+    return np.random.default_rng(seed).choice(np.array([-1, 1], np.float32), len(study.X))[study.group_of_row]
 
 
 def run_noise_test(
@@ -135,8 +138,9 @@ def run_noise_test(
     progress: Progress,
 ) -> NoiseTest:
     """Test descriptions whose evidence under each of the study's models is `observed`."""
-    seeds, models, tests = np.random.SeedSequence(seed).spawn(draws), study.evidence(), []
+    seeds, models = np.random.SeedSequence(seed).spawn(draws), study.evidence()
     enough = math.ceil(ALPHA * (draws + 1))
+    tests: list[Draws] = []
     bests: list[float] = []
 
     def best_of(evidence: Evidence, seed: np.random.SeedSequence) -> float:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Any, Literal
 
+from lego_core.entries import check_choice
 from lego_core.errors import LegoError
 from lego_core.mining.qualities import QUALITIES, Quality
 from lego_core.text.phrases import counted, joined
@@ -68,8 +69,7 @@ class MiningSettings:
         if any(len(pair) != 2 or isinstance(pair, str) for pair in self.pairs or ()):
             raise LegoError("Each pair needs two labels, such as soup and sandwich.")
         validate(self)
-        if self.quality not in QUALITIES:
-            raise LegoError(f"There is no quality measure {self.quality!r}. Choose {', '.join(QUALITIES)}.")
+        check_choice(QUALITIES.what, self.quality, QUALITIES)
         for name, (low, high) in LIMITS.items():
             if not low <= (value := getattr(self, name)) <= high:
                 raise LegoError(f"{name} must be a whole number from {low} to {high:,}, not {value}.")

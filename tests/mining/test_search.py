@@ -49,7 +49,7 @@ def test_every_measure_keeps_the_contract(seed, quality):
     result = lego.mine(X, Y, quality=quality, depth=3, width=4, permutations=19)
     assert_printed_rules_select_the_counted_rows(X, result, step=2)
     entry, best = QUALITIES[quality], result[0]
-    assert entry.title and entry.help and entry.definition
+    assert entry.key == quality and entry.title and entry.help and entry.definition
     printed = re.search(r"Quality (-?[\d.,]+)\*", " ".join(entry.explain(best)))[1]
     assert float(printed.replace(",", "")) == pytest.approx(best.quality, abs=0.051)
     assert result.edits is None if not entry.counts_edits else result.edits[0] == best.edits

@@ -7,14 +7,12 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Quality:
-    """`lego --help` reads the entries, so their modules import the numerical code inside functions."""
-
     key: str
     title: str
-    help: str  # one line, for forms and the command line
+    help: str  # one line, for forms
     definition: str  # a clause, for a report's methods
-    scorer: Callable[..., Any]  # from a study and a parallel `map` to a `beam.Scorer`
-    explain: Callable[..., list[str]]  # from a subgroup to the steps, in Markdown, that give its quality
+    scorer: Callable[..., Any]  # from a `Study` and, optionally, a parallel `map` to a `beam.Scorer`
+    explain: Callable[..., list[str]]  # from a `Subgroup` to the steps, in Markdown, that give its quality
     network_score: str = "bdeu"
     counts_edits: bool = True  # the search learns every candidate's network, and compares it with the global
     edit_based: bool = False  # the quality is that comparison

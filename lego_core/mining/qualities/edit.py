@@ -1,15 +1,13 @@
 """The thesis's edit distance."""
 
-from typing import Any
-
 from lego_core.mining.qualities.base import Quality
 from lego_core.mining.qualities.networks import network_scorer
+from lego_core.mining.subgroup import Subgroup
+from lego_core.networks.comparison import Comparison
 from lego_core.text.phrases import counted
 
 
-def distance_step(subgroup: Any) -> str:
-    from lego_core.networks.comparison import Comparison
-
+def distance_step(subgroup: Subgroup) -> str:
     changes = Comparison(subgroup.learner.global_network, subgroup.network).changes
     kinds = ", ".join(counted(len(pairs), name) for name, pairs in changes.items() if pairs)
     return (

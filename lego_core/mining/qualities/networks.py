@@ -3,22 +3,27 @@
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 
-def network_scorer(quality: Callable[..., Any]) -> Callable[..., Any]:
+from lego_core.mining.beam import Scorer
+from lego_core.mining.refinements import Refinements
+from lego_core.mining.study import Study
+
+
+def network_scorer(quality: Callable[..., np.ndarray]) -> Callable[..., Scorer]:
     """A measure's `scorer`, from its quality given the learner, label-set counts, fits and edits."""
 
-    def scorer(study: Any, _run: Any = map) -> Callable[..., Any]:
-        import numpy as np
-
+    def scorer(study: Study, _run: Callable[..., Any] = map) -> Scorer:
         learner = study.learner
         _ = learner.global_fit  # learned here, before several threads ask for it
 
-        def score(refinements: Any) -> tuple[Any, ...]:
-            batches = []
+        def score(refinements: Refinements) -> tuple[np.ndarray, np.ndarray]:
+            qualities, counted = [], []
             for counts in refinements.label_set_counts(learner):
                 edits = learner.edits(fits := learner.fit(counts))
-                batches.append((quality(learner, counts, fits, edits), edits))
-            return tuple(map(np.concatenate, zip(*batches, strict=True)))
+                qualities.append(quality(learner, counts, fits, edits))
+                counted.append(edits)
+            return np.concatenate(qualities), np.concatenate(counted)
 
         return score
 

@@ -3,27 +3,28 @@
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
+from lego_core.mining.beam import Scorer
+from lego_core.mining.odds.evidence import CHARGE, CRUDE_WEIGHT
 from lego_core.mining.qualities.base import Quality
+from lego_core.mining.refinements import Refinements
+from lego_core.mining.study import Study
+from lego_core.mining.subgroup import Subgroup
 from lego_core.text.phrases import counted
 
 
-def _scorer(study: Any, run: Any = map) -> Callable[..., Any]:
-    import numpy as np
-
-    from lego_core.mining.odds.evidence import CRUDE_WEIGHT
-
+def _scorer(study: Study, run: Callable[..., Any] = map) -> Scorer:
     models = study.evidence(run)
 
-    def score(refinements: Any) -> tuple[Any, Any]:
+    def score(refinements: Refinements) -> tuple[np.ndarray, np.ndarray]:
         parts = np.column_stack([model.quality(refinements) for model in models])
         return parts[:, 0] + CRUDE_WEIGHT * parts[:, 1:].sum(axis=1), parts
 
     return score
 
 
-def _explain(subgroup: Any) -> list[str]:
-    from lego_core.mining.odds.evidence import CHARGE, CRUDE_WEIGHT
-
+def _explain(subgroup: Subgroup) -> list[str]:
     models = subgroup.study.evidence()
     parts = [model.quality(subgroup.as_refinements())[0] for model in models]
     extra = max(len(subgroup.description.conditions) - 1, 0)

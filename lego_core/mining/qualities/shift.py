@@ -1,20 +1,19 @@
 """The dependence shift."""
 
-from typing import Any
+import numpy as np
 
 from lego_core.mining.qualities.base import Quality
 from lego_core.mining.qualities.networks import network_scorer
+from lego_core.mining.subgroup import Subgroup
+from lego_core.networks.kernels import SCALE
+from lego_core.networks.learning import Fits, NetworkLearner
 
 
-def _quality(learner: Any, counts: Any, fits: Any, _edits: Any) -> Any:
-    from lego_core.networks.kernels import SCALE
-
+def _quality(learner: NetworkLearner, counts: np.ndarray, fits: Fits, _edits: np.ndarray) -> np.ndarray:
     return (fits.gains + learner.fit(learner.counts - counts).gains - learner.global_fit.gains) / SCALE
 
 
-def _explain(subgroup: Any) -> list[str]:
-    from lego_core.networks.kernels import SCALE
-
+def _explain(subgroup: Subgroup) -> list[str]:
     learner = subgroup.learner
     sides = (learner.fit(learner.count(rows)[None]) for rows in (subgroup.mask, ~subgroup.mask))
     inside, outside, whole = (fit.gains[0] / SCALE for fit in (*sides, learner.global_fit))

@@ -1,25 +1,25 @@
 """The thesis's weighted edit distance."""
 
-from typing import Any
+import numpy as np
+from scipy.special import entr
 
 from lego_core.mining.qualities.base import Quality
 from lego_core.mining.qualities.edit import EDIT, distance_step
 from lego_core.mining.qualities.networks import network_scorer
+from lego_core.mining.subgroup import Subgroup
+from lego_core.networks.learning import Fits, NetworkLearner
 
 
-def size_weight(rows: Any, total: int) -> Any:
+def size_weight(rows: np.ndarray | int, total: int) -> np.ndarray:
     """The square root of the entropy, in bits, of the split into subgroup and rest."""
-    import numpy as np
-    from scipy.special import entr
-
     return np.sqrt((entr(rows / total) + entr((total - rows) / total)) / np.log(2))
 
 
-def _quality(learner: Any, counts: Any, _fits: Any, edits: Any) -> Any:
+def _quality(learner: NetworkLearner, counts: np.ndarray, _fits: Fits, edits: np.ndarray) -> np.ndarray:
     return size_weight(counts.sum(axis=1), len(learner.set_of_row)) * (edits / learner.pairs)
 
 
-def _explain(subgroup: Any) -> list[str]:
+def _explain(subgroup: Subgroup) -> list[str]:
     weight = size_weight(subgroup.rows, len(subgroup.mask))
     return [
         distance_step(subgroup),
