@@ -92,9 +92,8 @@ def test_data_that_cannot_be_mined_still_gets_its_original_attributes(tmp_path):
     dataset = small_dataset()
     run = Run.create(tmp_path / "run", TINY, [replace(dataset, Y=dataset.Y.iloc[:, :1])])
     execute(run, jobs=1)
-    assert set(run.measures()["attributes"]) == {"O"}
-    assert set(run.failures()["attributes"]) == {"S", "L"}
-    assert run.failures()["reason"].str.contains("label").all()
+    assert set(run.measures()["attributes"]) == {"O", "L"} and set(run.failures()["attributes"]) == {"S"}
+    assert "It needs two labels" in give_verdict(run.measures()).sentence
 
 
 def test_only_the_cell_that_keeps_killing_its_worker_fails(tmp_path, monkeypatch):
