@@ -132,7 +132,8 @@ def predict(
     force: Force = False,
 ) -> None:
     """Predict each row's labels, with their scores and the descriptions that the row meets."""
-    file = out and OutputFile(out, "predict", force, (model, data, reading.labels_file, reading.test_file))
+    inputs = (model, data, reading.labels_file, reading.test_file)
+    file = OutputFile(out, "predict", force, inputs) if out else None
     with progress("Predicting"):
         from lego_core import model_file
         from lego_core.prediction import predict_file

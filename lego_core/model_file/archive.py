@@ -5,12 +5,13 @@ import io
 import json
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 import numpy as np
 from pydantic import BaseModel
 
 from lego_core.classifiers.base import MultiLabelMethod
+from lego_core.data.frames import Kind
 from lego_core.errors import DamagedError, LegoError
 from lego_core.mining.description import Description
 from lego_core.model_file import state, version_1
@@ -48,7 +49,7 @@ class _ModelRecord(Record):
 
     about: _About
     attribute_set: Literal["O", "S", "L"]
-    attributes: dict[str, Literal["numeric", "date", "nominal"]]
+    attributes: dict[str, Kind]
     categories: dict[str, list[Any]]
     reading: dict[str, Any]
     labels: list[str]
@@ -63,7 +64,7 @@ def to_bytes(model: Model) -> bytes:
     check_limit("This model takes", sum(array.nbytes for array in arrays.values()), MOST_BYTES)
     record = _ModelRecord(
         about=_About(**model.about),
-        attribute_set=model.attributes,
+        attribute_set=cast(Any, model.attributes),
         attributes=model.kinds,
         categories=model.categories,
         reading=model.reading,

@@ -15,7 +15,7 @@ from lego_core.classifiers.base import MultiLabelMethod, Prediction
 from lego_core.classifiers.blend import Blend
 from lego_core.classifiers.registry import METHODS
 from lego_core.data.dataset import Dataset
-from lego_core.data.frames import as_numbers, kind_of
+from lego_core.data.frames import Kind, as_numbers, kind_of
 from lego_core.errors import LegoError
 from lego_core.estimators import LegoClassifier, Progress, attribute_set
 from lego_core.mining.description import Description
@@ -25,10 +25,12 @@ _PROBE_ROWS = 12
 
 @dataclass(frozen=True, eq=False)
 class Model:
+    """What `fit_model` and `read_model` give. `classify` takes a DataFrame, and `predict_file` a file."""
+
     classifier: MultiLabelMethod
     descriptions: list[Description]
     attributes: str  # the attribute set: O, S or L
-    kinds: dict[str, str]  # of every training attribute, in order
+    kinds: dict[str, Kind]  # of every training attribute, in order
     categories: dict[str, list]  # of the nominal ones, commonest first
     reading: dict[str, Any]  # how the training file was read: the dataset's settings
     about: dict[str, Any]  # dataset, fingerprint, rows, method, learner, selector, cutoff, created, versions
@@ -59,8 +61,8 @@ class Model:
         if weight < 0.005:
             return "The descriptions earned no weight in the blend: they did not help on this data."
         return (
-            f"The descriptions earned {weight:.0%} of the blend's weight. Their member sees the attributes "
-            "too, so only an experiment can tell whether they help."
+            f"The descriptions earned {weight:.0%} of the blend's weight. That share also draws on the "
+            "attributes, so only an experiment can tell whether they help."
         )
 
     def classify(self, X: pd.DataFrame) -> Prediction:
@@ -105,7 +107,7 @@ def fit_model(dataset: Dataset, classifier: LegoClassifier, progress: Progress |
     method, learner, selector, _ = classifier.choices()
     named = isinstance(method, str)
     has_learner = named and METHODS[method].takes_learner
-    kinds: dict[str, str] = {name: kind_of(column) for name, column in dataset.X.items()}
+    kinds: dict[str, Kind] = {name: kind_of(column) for name, column in dataset.X.items()}
     categories = {name: _categories(dataset.X[name]) for name in kinds if kinds[name] == "nominal"}
     rng = np.random.default_rng(0)
     return Model(

@@ -53,7 +53,7 @@ def test_an_unknown_key_has_no_cost_and_shared_work_is_counted_once():
         with pytest.raises(LegoError, match="'other'"):
             fit_seconds(SHAPE, [pair])
     alone = fit_seconds(SHAPE, [("clr", "tree")])
-    assert fit_seconds(SHAPE, [(key, "tree") for key in ("br", "clr", "tsvm")]) == alone
+    assert fit_seconds(SHAPE, [(key, "tree") for key in ("br", "clr", "tsvm")]) == pytest.approx(alone)
     assert fit_seconds(SHAPE, [("clr", "tree")], "cardinality") > 2 * alone
 
 

@@ -100,11 +100,12 @@ class Blend(MultiLabelMethod):
         if not isinstance(self.n_descriptions, Integral) or not 0 <= self.n_descriptions <= attributes:
             raise LegoError(f"n_descriptions must be from 0 to {attributes}, not {self.n_descriptions!r}.")
         matrix = self._encode(training, scaled=True, keep_rows=False).matrix
-        self.frequencies_ = training.labels.mean(axis=0)
-        self.varying_ = np.flatnonzero(self.frequencies_ % 1)
+        self.frequencies_: np.ndarray = training.labels.mean(axis=0)
+        self.varying_: np.ndarray = np.flatnonzero(self.frequencies_ % 1)
         self.names_: list[str] = []
         self.members_: list[members.Member | None] = []
-        self.shares_, self.cutoffs_ = np.empty(0), dict.fromkeys(_CUTOFFS, 0.5)
+        self.shares_: np.ndarray = np.empty(0)
+        self.cutoffs_: dict[str, float] = dict.fromkeys(_CUTOFFS, 0.5)
         self.calibration_: Calibration | None = None
         if not len(self.varying_):
             return
