@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from lego_core import Condition, Description, LegoError
 from lego_core.mining.editing import new_condition, operators_for, values_for
 from lego_core.mining.thresholds import separate
-from tests.mining.twins import mixed_table
+from tests.mining.reference import mixed_table
 
 
 def threshold(low, high, is_date=False):

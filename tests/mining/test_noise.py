@@ -10,7 +10,7 @@ from lego_core.data.catalogue.teaching.cafe import cafe
 from lego_core.mining import noise
 from lego_core.mining.search import noise_test
 from lego_core.mining.verdict import count_significant
-from tests.mining.twins import mixed_table
+from tests.mining.reference import mixed_table
 from tests.worlds import world
 
 STANDS_OUT, CRUDE, CHANCE, UNTESTED = lego.Verdict

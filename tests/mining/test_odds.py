@@ -17,8 +17,8 @@ from lego_core.mining.odds.homogeneity import cap_by_counts
 from lego_core.mining.odds.logistic import fit_logistic
 from lego_core.mining.refinements import Refinements
 from lego_core.mining.study import Study
-from tests.mining.twins import mixed_table
-from tests.networks.twins import dependent_labels
+from tests.mining.reference import mixed_table
+from tests.networks.reference import dependent_labels
 from tests.planted import planted_table
 from tests.worlds import world
 

@@ -7,7 +7,7 @@ from scipy.stats.contingency import odds_ratio
 import lego_core as lego
 from lego_core.data.catalogue.teaching.tidepools import tidepools
 from lego_core.mining.association import Association
-from tests.mining.twins import mixed_table
+from tests.mining.reference import mixed_table
 
 
 def test_near_duplicates_fold_under_the_best_leader_that_they_overlap():

@@ -12,7 +12,7 @@ from lego_core.mining import beam, refinements
 from lego_core.mining.qualities import QUALITIES
 from lego_core.mining.search import prepare
 from lego_core.mining.study import Study
-from tests.mining import twins
+from tests.mining import reference
 from tests.planted import planted_table
 
 
@@ -25,8 +25,8 @@ def jaccard(one, other):
     [(0, 4, "weed", 4, 2, 8), (1, 4, "edit", 3, 3, 4), (2, 5, "shift", 2, 2, 5), (3, 10, "weed", 2, 3, 3)],
 )
 def test_the_beam_agrees_with_its_slow_twin(seed, labels, quality, width, depth, bins):
-    X, Y = twins.mixed_table(seed, labels=labels)
-    expected, candidates = twins.beam_search(X, Y, quality, width, depth, bins)
+    X, Y = reference.mixed_table(seed, labels=labels)
+    expected, candidates = reference.beam_search(X, Y, quality, width, depth, bins)
     result = lego.mine(X, Y, quality=quality, width=width, depth=depth, bins=bins)
     assert result.evaluated == candidates
     assert result.quality == pytest.approx([quality for quality, _ in expected], abs=1e-6)
@@ -37,7 +37,7 @@ def assert_printed_rules_select_the_counted_rows(X, result, step=1):
     assert len(result) > 50
     for i in range(0, len(result), step):
         subgroup = result[i]
-        mask = twins.rows_of_printed_rule(str(subgroup.description), X)
+        mask = reference.rows_of_printed_rule(str(subgroup.description), X)
         assert np.array_equal(mask, subgroup.mask), subgroup.description
         assert mask.sum() == result.rows[i]
         assert result.evaluate(subgroup.description).quality == result.quality[i]
@@ -45,7 +45,7 @@ def assert_printed_rules_select_the_counted_rows(X, result, step=1):
 
 @pytest.mark.parametrize(("seed", "quality"), list(enumerate(QUALITIES)))
 def test_every_measure_keeps_the_contract(seed, quality):
-    X, Y = twins.mixed_table(seed, rows=300)
+    X, Y = reference.mixed_table(seed, rows=300)
     result = lego.mine(X, Y, quality=quality, depth=3, width=4, permutations=19)
     assert_printed_rules_select_the_counted_rows(X, result, step=2)
     entry, best = QUALITIES[quality], result[0]
@@ -76,7 +76,7 @@ def test_printed_rules_select_the_counted_rows_of_benchmarks(datasets, name, ste
     ],
 )
 def test_results_do_not_depend_on_threads_row_order_or_task_size(labels, settings, monkeypatch):
-    X, Y = twins.mixed_table(7, rows=300, labels=labels)
+    X, Y = reference.mixed_table(7, rows=300, labels=labels)
     expected = lego.mine(X, Y, n_jobs=1, permutations=5, **settings)
     order = np.random.default_rng(0).permutation(len(X))
     monkeypatch.setattr(refinements, "_COUNTS", 1)
@@ -145,7 +145,7 @@ def test_odd_columns_are_mined():
             "mixed": [1, "a", None, 2.5] * 5,
         }
     )
-    result = lego.mine(X, twins.mixed_table(0, rows=20)[1], permutations=3)
+    result = lego.mine(X, reference.mixed_table(0, rows=20)[1], permutations=3)
     assert np.array_equal(result.covers(X).sum(axis=0), result.rows)
     assert {"infinite", "nullable", "zoned", "mixed"} == {
         a for d in result.descriptions for a in d.attributes
@@ -158,7 +158,7 @@ def test_a_search_without_candidates_is_empty():
 
 
 def test_progress_rises_and_can_stop_the_search():
-    X, Y = twins.mixed_table(0)
+    X, Y = reference.mixed_table(0)
     shares = []
     lego.mine(X, Y, progress=shares.append, n_jobs=1)
     assert shares == sorted(shares)
@@ -192,7 +192,7 @@ def test_progress_rises_and_can_stop_the_search():
 )
 def test_bad_settings_are_refused(settings, message):
     with pytest.raises(lego.LegoError, match=message):
-        lego.mine(*twins.mixed_table(0), **settings)
+        lego.mine(*reference.mixed_table(0), **settings)
 
 
 def test_settings_are_converted_and_not_taken_for_true():

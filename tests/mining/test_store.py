@@ -7,7 +7,7 @@ import pytest
 import lego_core as lego
 from lego_core.mining import store
 from lego_core.mining.notes import Note, load_notes, update_note
-from tests.mining.twins import mixed_table
+from tests.mining.reference import mixed_table
 
 
 @pytest.fixture

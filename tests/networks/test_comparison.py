@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from lego_core import LegoError, Network
 from lego_core.networks.comparison import Comparison
 from lego_core.networks.kernels import count_edits
-from tests.networks import twins
+from tests.networks import reference
 
 
 @given(st.integers(0, 10**6), st.sampled_from([2, 3, 5, 9, 64]))
@@ -20,13 +20,13 @@ def test_edit_distance_agrees_with_networkx(seed, size):
         return Network.from_edges(labels, [pair for pair in pairs if random.random() < 2 / (size + 1)])
 
     one, other = any_network(), any_network()
-    expected = twins.edits(one.to_networkx(), other.to_networkx())
+    expected = reference.edits(one.to_networkx(), other.to_networkx())
     assert count_edits(one.masks, other.masks[None])[0] == Comparison(one, other).edits == expected
 
 
 def test_arrows_are_the_edges_that_all_equivalent_networks_share():
     classes = {}
-    for graph in twins.all_dags("abcd"):
+    for graph in reference.all_dags("abcd"):
         network = Network.from_edges("abcd", graph.edges)
         colliders = {(x, pair) for x in graph for pair in combinations(sorted(graph.pred[x]), 2)}
         unshielded = frozenset((x, pair) for x, pair in colliders if pair not in network.skeleton)

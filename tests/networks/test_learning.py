@@ -7,7 +7,7 @@ from statsmodels.stats.contingency_tables import StratifiedTable
 
 import lego_core as lego
 from lego_core.networks.learning import NetworkLearner
-from tests.networks import twins
+from tests.networks import reference
 
 each_score = pytest.mark.parametrize("name", ["bic", "bdeu"])
 
@@ -15,7 +15,7 @@ each_score = pytest.mark.parametrize("name", ["bic", "bdeu"])
 @each_score
 @pytest.mark.parametrize("labels", [2, 6, 12, 17, 33, 64])
 def test_scores_agree_with_pgmpy(labels, name):
-    Y = twins.dependent_labels(labels, 200, labels)
+    Y = reference.dependent_labels(labels, 200, labels)
     learner = NetworkLearner(Y, score=name)
     for network, rows in ((learner.global_network, Y), (learner.network(np.arange(120)), Y[:120])):
         oracle = BIC(rows) if name == "bic" else BDeu(rows, equivalent_sample_size=1)
@@ -27,11 +27,11 @@ def test_scores_agree_with_pgmpy(labels, name):
 @each_score
 @pytest.mark.parametrize("seed", range(9))
 def test_the_optimum_is_the_best_of_all_543_networks(seed, name):
-    Y = twins.dependent_labels(seed, [8, 40, 300][seed % 3], 4)
-    network, score = lego.learn_network(Y, score=name), twins.scorer(Y, name)
-    best = max(map(score, twins.all_dags(twins.varying(Y))))
+    Y = reference.dependent_labels(seed, [8, 40, 300][seed % 3], 4)
+    network, score = lego.learn_network(Y, score=name), reference.scorer(Y, name)
+    best = max(map(score, reference.all_dags(reference.varying(Y))))
     assert network.score == pytest.approx(best)
-    assert score(twins.graph_of(twins.varying(Y), network.edges)) == pytest.approx(best)
+    assert score(reference.graph_of(reference.varying(Y), network.edges)) == pytest.approx(best)
 
 
 @pytest.mark.parametrize(
@@ -44,33 +44,39 @@ def test_optimal_global_scores(datasets, name, score):
 @each_score
 @pytest.mark.parametrize(("seed", "labels", "rows"), [(0, 9, 15), (1, 9, 60), (2, 12, 100), (3, 18, 150)])
 def test_a_climb_ends_where_no_move_pays(seed, labels, rows, name):
-    Y = twins.dependent_labels(seed, 400, labels)
+    Y = reference.dependent_labels(seed, 400, labels)
     learner, part = NetworkLearner(Y, score=name), Y[:rows]
-    network, score, live = learner.network(np.arange(rows)), twins.scorer(part, name), twins.varying(part)
-    assert max(map(score, twins.neighbours(twins.graph_of(live, network.edges)))) <= network.score + 1e-6
+    network, score, live = (
+        learner.network(np.arange(rows)),
+        reference.scorer(part, name),
+        reference.varying(part),
+    )
+    assert (
+        max(map(score, reference.neighbours(reference.graph_of(live, network.edges)))) <= network.score + 1e-6
+    )
     assert network.score >= score(learner.global_network.to_networkx().subgraph(live)) - 1e-6
 
 
 def test_a_climb_starts_from_the_global_network():
-    learner = NetworkLearner(twins.dependent_labels(5, 500, 14))
+    learner = NetworkLearner(reference.dependent_labels(5, 500, 14))
     assert learner.network(np.arange(500)).edges == learner.global_network.edges
 
 
 def test_optimal_on_request_is_the_subgroups_own_optimum():
-    Y = twins.dependent_labels(1, 300, 11)
+    Y = reference.dependent_labels(1, 300, 11)
     network = NetworkLearner(Y, optimal=True).network(np.arange(90))
     assert network.score == pytest.approx(lego.learn_network(Y[:90], score="bdeu").score)
     with pytest.raises(lego.LegoError, match="up to 14 labels"):
-        NetworkLearner(twins.dependent_labels(1, 30, 15), optimal=True)
+        NetworkLearner(reference.dependent_labels(1, 30, 15), optimal=True)
 
 
 @pytest.mark.parametrize("labels", [4, 20])
 def test_constant_labels_are_isolated_and_score_nothing(labels):
-    Y = twins.dependent_labels(2, 200, labels)
+    Y = reference.dependent_labels(2, 200, labels)
     network = lego.learn_network(Y.assign(never=0, also_never=0, always=1))
     assert network.constant_labels == {"never": 0, "also_never": 0, "always": 1}
     assert not network.constant_labels.keys() & {label for edge in network.edges for label in edge}
-    assert network.score == pytest.approx(twins.scorer(Y, "bic")(twins.graph_of(Y, network.edges)))
+    assert network.score == pytest.approx(reference.scorer(Y, "bic")(reference.graph_of(Y, network.edges)))
 
 
 @pytest.mark.parametrize("name", ["enron", "medical"])
@@ -81,7 +87,7 @@ def test_few_links_are_drawn_among_rare_labels_that_are_independent(datasets, na
 
 
 def test_strengths_agree_with_statsmodels():
-    Y = twins.dependent_labels(3, 20_000, 6)
+    Y = reference.dependent_labels(3, 20_000, 6)
     network = lego.learn_network(Y)
     assert network.frequencies.to_dict() == pytest.approx(Y.mean().to_dict())
     assert network.v_structures

@@ -10,7 +10,7 @@ import lego_core as lego
 from lego_core.networks import probabilities
 from lego_core.networks.files import to_bif, to_graphml
 from lego_core.networks.probabilities import probability_table, what_if
-from tests.networks.twins import dependent_labels
+from tests.networks.reference import dependent_labels
 
 Y = dependent_labels(4, 600, 6)
 

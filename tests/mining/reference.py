@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from lego_core.networks.learning import NetworkLearner
-from tests.networks import twins
+from tests.networks import reference
 
 
 def mixed_table(seed, rows=120, labels=4):
@@ -30,7 +30,7 @@ def mixed_table(seed, rows=120, labels=4):
             "constant": 1.0,
         }
     )
-    return X.assign(copy=X["flag"]), twins.dependent_labels(seed, rows, labels)
+    return X.assign(copy=X["flag"]), reference.dependent_labels(seed, rows, labels)
 
 
 def conditions(column, within, bins):
@@ -52,12 +52,12 @@ def conditions(column, within, bins):
 
 def quality_of(learner, Y, mask, measure):
     def gain(network, rows):
-        return network.score - twins.scorer(rows)(twins.graph_of(twins.varying(rows), []))
+        return network.score - reference.scorer(rows)(reference.graph_of(reference.varying(rows), []))
 
     whole, network = learner.global_network, learner.network(mask)
     if measure == "shift":
         return gain(network, Y[mask]) + gain(learner.network(~mask), Y[~mask]) - gain(whole, Y)
-    distance = twins.edits(whole.to_networkx(), network.to_networkx()) / math.comb(Y.shape[1], 2)
+    distance = reference.edits(whole.to_networkx(), network.to_networkx()) / math.comb(Y.shape[1], 2)
     entropy = -sum(p * math.log2(p) for p in (mask.mean(), (~mask).mean()))
     return distance * (math.sqrt(entropy) if measure == "weed" else 1)
 
