@@ -85,8 +85,8 @@ def journey(tab, path):
     tab.click(page.get_by_text("Edit the rule"))
     yield "Inspect: negate a condition", tab.typical(*[tab.button("Negate")] * 4)
     yield "Open Experiment", tab.click(tab.link("Experiment"))
-    for learner, wanted in (("Linear SVM", True), ("RBF SVM", False), ("Blend", False)):
-        pill = page.get_by_role("button", name=learner, exact=True)
+    for choice, wanted in (("Linear SVM", True), ("RBF SVM", False), ("Blend", False)):
+        pill = page.get_by_role("button", name=choice, exact=True)
         if (pill.get_attribute("aria-pressed") == "true") != wanted:
             tab.click(pill)
     yield "Run 15 fits, linear SVM (job)", tab.job(page.get_by_text("Run", exact=True), "Finished 15 fits")

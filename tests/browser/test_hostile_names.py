@@ -124,7 +124,7 @@ def test_hostile_names_stay_text_on_every_page_and_in_every_export(page):
     report = download(page, named(page, "Download the report"))
     page.route("**/report.html", lambda route: route.fulfill(body=report, content_type="text/html"))
     page.goto("/report.html")
-    expect(page.locator(".annotation-text", has_text=BOLD).first).to_be_visible()
+    expect(page.locator(".textpoint", has_text=BOLD).first).to_be_visible()
     check(page, TITLE, FORMULA, IMAGE, *LABELS, within="body")
 
     assert not dialogs

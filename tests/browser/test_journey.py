@@ -48,6 +48,7 @@ def test_from_a_dataset_to_a_critical_difference_diagram(page, home, name, reque
     page.go_forward()
 
     press(page, "Try in an experiment")
+    page.get_by_text("Blend", exact=True).click()  # with one method left, the ranks are easy to check
     expect(page.get_by_text("15 fits and 5 searches")).to_be_visible()
     press(page, "Run")
     press(page, "See the results")
