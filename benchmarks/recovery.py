@@ -1,6 +1,7 @@
 """Whether findings are true: false alarms, recovery, the links named, and their intervals. Not a timing.
 
-python -m benchmarks.recovery [--quick] [--seed N] [--quality KEY] [alarms] [recovery] [networks]
+python -m benchmarks.recovery [--quick] [--seed N] [--quality KEY] [--kinds A,B]
+    [alarms] [recovery] [networks]
 """
 
 import argparse
@@ -53,23 +54,23 @@ def true_log_ratios(kind: str, links: pd.DataFrame, table: World) -> np.ndarray:
     )
 
 
-def alarms(mine: Callable[..., lego.MiningResult], seeds: range) -> Iterator[str]:
+def alarms(mine: Callable[..., lego.MiningResult], seeds: range, kinds: list[str]) -> Iterator[str]:
     yield "| No link changes | Tables | Something stands out |\n|---|--:|--:|"
     rates = []
-    for kind in (*FREQUENCIES, "nhanes", "emotions", "foodtruck"):
+    for kind in kinds or (*FREQUENCIES, "nhanes", "emotions", "foodtruck"):
         results = (mine(*unchanged(kind, seed)[:2], permutations=99, random_state=seed) for seed in seeds)
         rates.append(np.mean([lego.Verdict.STANDS_OUT in result.verdicts for result in results]))
         yield f"| {kind} | {len(seeds)} | {rates[-1]:.1%} |"
     yield f"| all | {len(seeds) * len(rates):,} | {np.mean(rates):.1%} |"
 
 
-def recovery(mine: Callable[..., lego.MiningResult], seeds: range) -> Iterator[str]:
+def recovery(mine: Callable[..., lego.MiningResult], seeds: range, kinds: list[str]) -> Iterator[str]:
     yield (
         "| Change | Tables | Planted rows first | Named links planted | Planted links named | "
         "Intervals cover: unchanged | planted |\n|---|--:|--:|--:|--:|--:|--:|"
     )
     overall = []
-    for kind in ("appears", "reverses", "vanishes", "planted", "nhanes"):
+    for kind in kinds or ("appears", "reverses", "vanishes", "planted", "nhanes"):
         found, tables = [], []
         for seed in seeds:
             table = changed(kind, seed)
@@ -103,9 +104,9 @@ def _link_rates(tables: list[pd.DataFrame]) -> str:
     return " | ".join(f"{rate.mean():.1%}" for rate in rates)
 
 
-def networks(_mine: object, seeds: range) -> Iterator[str]:
+def networks(_mine: object, seeds: range, kinds: list[str]) -> Iterator[str]:
     yield "| Each label shuffled alone | Links under BIC: mean | most | BDeu: mean |\n|---|--:|--:|--:|"
-    for name in ("enron", "medical"):
+    for name in kinds or ("enron", "medical"):
         tables = [
             np.random.default_rng(seed).permuted(real(name).Y.to_numpy(), axis=0) for seed in seeds[:20]
         ]
@@ -123,9 +124,10 @@ if __name__ == "__main__":
     parser.add_argument("--tables", type=int, default=200)
     parser.add_argument("--seed", type=int, default=FIRST_SEED)
     parser.add_argument("--quality", default="odds")
+    parser.add_argument("--kinds", type=lambda text: text.split(","), default=[])
     given = parser.parse_args()
     for name in given.parts:
         chosen = partial(lego.mine, quality=given.quality, n_jobs=1)
-        for line in parts[name](chosen, range(given.seed, given.seed + given.tables)):
+        for line in parts[name](chosen, range(given.seed, given.seed + given.tables), given.kinds):
             print(line, flush=True)
         print()

@@ -109,29 +109,26 @@ def compare_links(study: Study, evidence: Evidence, mask: np.ndarray, verdict: V
     return table.iloc[np.lexsort([-np.abs(score_z), ~tested, ~(p_value <= ALPHA)])].reset_index(drop=True)
 
 
-def explaining_attributes(study: Study, mask: np.ndarray, link: pd.Series) -> tuple[str, ...]:
-    """The covariates that, each alone, take most from this link's crude difference."""
-    subgroup = Refinements.from_masks(mask[None])
-    pair = np.array([[study.learner.labels.index(link[end]) for end in ("label_a", "label_b")]])
+def explaining_attributes(study: Study, mask: np.ndarray, links: pd.DataFrame) -> tuple[str, ...]:
+    """The covariates that, each alone, take most from the crude difference of one of the leading links."""
+    links = links[: np.clip(links["changed"].sum(), 1, _CULPRITS)]
+    pairs = links[["label_a", "label_b"]].map(study.learner.labels.index).to_numpy()
+    subgroup, sides = Refinements.from_masks(mask[None]), (mask[study.order], ~mask[study.order])
 
-    def difference(names: list[str]) -> float:
+    def differences(names: list[str]) -> np.ndarray:
         """The refit's, or the score test's where there is no ratio."""
-        evidence = study.weigh(names, pair)
-        if np.isnan(link["ratio"]):
-            return evidence.z(subgroup)[0, 0]
-        inside, outside = (
-            _refit(study.labels[rows], evidence.offsets[:, rows], pair)[0][0]
-            for rows in (mask[study.order], ~mask[study.order])
-        )
-        return inside - outside
+        evidence = study.weigh(names, pairs)
+        inside, outside = (_refit(study.labels[rows], evidence.offsets[:, rows], pairs)[0] for rows in sides)
+        return np.where(links["ratio"].isna(), evidence.z(subgroup)[0], inside - outside)
 
-    # A shared cause goes with both labels, so only the likeliest few are worth a fit.
-    centred = (study.labels[:, pair[0]] - study.labels[:, pair[0]].mean(axis=0)).astype(np.float32)
-    shared = {name: basis.association(study.expanded(name), centred).prod() for name in study.covariates}
-    suspects = sorted(shared, key=lambda name: -shared[name])[:_SUSPECTS]
-    crude = difference([]) or np.nan
-    taken = {name: 1 - difference([name]) / crude for name in suspects}
-    least = max(_EXPLAINED, max(taken.values(), default=0) / 2)
-    return tuple(name for name in sorted(taken, key=lambda name: -taken[name]) if taken[name] >= least)[
-        :_CULPRITS
-    ]
+    # A shared cause goes with both labels of a pair, so only the likeliest few are worth a fit.
+    centred = (study.labels - study.labels.mean(axis=0)).astype(np.float32)
+    shared = {
+        name: basis.association(study.expanded(name), centred)[pairs].prod(axis=1).max()
+        for name in study.covariates
+    }
+    crude, suspects = differences([]), sorted(shared, key=lambda name: -shared[name])[:_SUSPECTS]
+    taken = {name: (1 - differences([name]) * crude / (crude**2 + 1e-12)).max() for name in suspects}
+    least = max(_EXPLAINED, max(taken.values()) / 2)
+    culprits = sorted((name for name in taken if taken[name] >= least), key=lambda name: -taken[name])
+    return tuple(culprits[:_CULPRITS])

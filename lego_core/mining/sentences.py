@@ -52,11 +52,15 @@ def change_sentence(
         return "No link is shown to change here."
     if verdict == Verdict.CHANCE:
         return f"Perhaps by chance, here {_clauses(differing[:1], names)}."
-    text, more = f"Here {_clauses(differing[:_LINKS_NAMED], names)}.", len(differing) - _LINKS_NAMED
-    if more > 0:
+    # Counts take more words than ratios, and leave room for one link only.
+    named = differing[: _LINKS_NAMED if differing["ratio"][:_LINKS_NAMED].notna().all() else 1]
+    text, more = f"Here {_clauses(named, names)}.", len(differing) - len(named)
+    if more:
         text += f" {counted(more, 'more link')} {'differs' if more == 1 else 'differ'}."
     if explained_by:
         text += f" This may be due to {joined(explained_by)}."
+    elif verdict == Verdict.CRUDE:
+        text += " No single attribute explains it."
     return text
 
 

@@ -97,7 +97,7 @@ class Subgroup:
     def explained_by(self) -> tuple[str, ...]:
         if self.verdict != Verdict.CRUDE:
             return ()
-        return explaining_attributes(self.study, self.mask, self.links.iloc[0])
+        return explaining_attributes(self.study, self.mask, self.links)
 
     @cached_property
     def sentence(self) -> str:
