@@ -145,7 +145,7 @@ class Drawing:
             self._marks.append(self._add(panel, ends, mode="markers", marker=marker))
 
     def ring(self, panel: int, label: str, colour: str) -> None:
-        size = 2 * self.layout.spots[label].radius + 6
+        size = 2 * self.layout.spots[label].radius + 3
         marker = {"symbol": "circle-open", "size": size, "color": colour, "line": {"width": 3}}
         self._marks.append(self._add(panel, [self.layout.point(label)], mode="markers", marker=marker))
 
@@ -167,7 +167,11 @@ class Drawing:
         x, y = self._claim(
             pair, np.array([max(text_width(text, size) for text in texts.values()), size]) / 2 + 5
         )
-        look = {"font": {"size": size, "color": "white", "weight": 600}, "bgcolor": colour, "borderpad": 1}
+        look: dict[str, Any] = {
+            "font": {"size": size, "color": "white", "weight": 600},
+            "bgcolor": colour,
+            "borderpad": 1,
+        }
         self._tags += [self._text(panel, text, x=x, y=y, **look) for panel, text in texts.items()]
 
     def _text(self, panel: int, text: str, within: str = "", **more: Any) -> dict[str, Any]:
@@ -267,8 +271,14 @@ class Drawing:
                     **({"matches": axis} if panel else {}),
                 }
             if self.titles:
-                font = {"size": self.layout.type_size + 2}
-                corner = {"x": 0, "y": 1, "xanchor": "left", "yanchor": "bottom", "font": font}
+                font: dict[str, Any] = {"size": self.layout.type_size + 2}
+                corner: dict[str, Any] = {
+                    "x": 0,
+                    "y": 1,
+                    "xanchor": "left",
+                    "yanchor": "bottom",
+                    "font": font,
+                }
                 frame["annotations"].append(
                     self._text(panel, self.titles[panel], " domain", name="title", **corner)
                 )

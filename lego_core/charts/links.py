@@ -142,6 +142,6 @@ def forest_figure(
 def _verdict(link: Any) -> str:
     lines = wrap(brief(link.reading), 16 if link.changed else 13)
     if not link.changed:
-        return f'<span style="color:{GREY}">{"<br>".join(lines)}</span>'
+        return f'<span style="color:{SLATE}">{"<br>".join(lines)}</span>'
     ratio = [f"ratio {times(link.ratio)[1:]}"] if len(lines) == 1 and not math.isnan(link.ratio) else []
     return "<br>".join([*(f"<b>{line}</b>" for line in lines), *ratio])

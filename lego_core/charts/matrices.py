@@ -61,7 +61,11 @@ class _Matrix:
     ) -> None:
         """`size` is a share of the cell. With `notes` the marks can be clicked; `name` is for the key."""
         number, index = panel + 1 if panel else "", {label: i for i, label in enumerate(self.labels)}
-        trace = {"type": "scatter", "mode": "markers", "hoverinfo": "text" if notes else "skip"}
+        trace: dict[str, Any] = {
+            "type": "scatter",
+            "mode": "markers",
+            "hoverinfo": "text" if notes else "skip",
+        }
         if notes:
             trace["customdata"] = [[index[one], index[other]] for one, other in pairs]
             trace["hovertext"] = [

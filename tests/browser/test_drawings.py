@@ -59,8 +59,8 @@ def overlap(one, other):
 
 def opened(browser, url, size):
     page = browser.new_page(viewport=dict(zip(("width", "height"), size, strict=True)))
-    page.set_default_timeout(90_000)
-    expect.set_options(timeout=90_000)
+    page.set_default_timeout(60_000)
+    expect.set_options(timeout=60_000)
     page.goto(url)
     return page
 
@@ -93,16 +93,20 @@ def test_no_name_is_cut_or_overlapped_and_no_link_runs_under_a_node(browser, bir
 
 def test_a_label_answers_every_click_and_the_drawing_zooms(browser, birds):
     page = opened(browser, birds[0], (1280, 720))
-    chart = page.locator(".st-key-drawing-networks .js-plotly-plot")
+    chart, main = page.locator(".st-key-drawing-networks .js-plotly-plot"), page.get_by_test_id("stMain")
 
     def click(panel, node):
         """The address keeps what is picked."""
         measured(page)
-        page.get_by_test_id("stMain").evaluate("main => main.scrollTo({top: 0, behavior: 'instant'})")
+        main.evaluate("main => main.scrollTo({top: 0, behavior: 'instant'})")
         before, (left, top, right, bottom) = page.url, measured(page)[panel]["nodes"][node]
-        page.mouse.move(left, top)
-        page.mouse.click((left + right) / 2, (top + bottom) / 2, delay=100)
-        page.wait_for_url(lambda url: url != before)
+        middle = (left + right) / 2, (top + bottom) / 2
+        page.mouse.move(*middle, steps=3)
+        chart.locator(".hovertext").filter(has_text="of these rows").wait_for()
+        main.evaluate("main => { window.scrolled = false; main.onscrollend = () => window.scrolled = true; }")
+        page.mouse.click(*middle, delay=100)
+        expect(page).not_to_have_url(before)
+        page.wait_for_function("window.scrolled")  # to the label's table
         return page.url
 
     first, second = click(0, 0), click(1, 1)
