@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from pathlib import Path
+from urllib.parse import unquote
 
 import networkx as nx
 from playwright.sync_api import expect
@@ -124,7 +125,9 @@ def test_hostile_names_stay_text_on_every_page_and_in_every_export(page):
     report = download(page, named(page, "Download the report"))
     page.route("**/report.html", lambda route: route.fulfill(body=report, content_type="text/html"))
     page.goto("/report.html")
-    expect(page.locator(".textpoint", has_text=BOLD).first).to_be_visible()
+    page.locator("body[data-drawn]").wait_for()
+    drawn = " ".join(unquote(chart.get_attribute("src")) for chart in page.locator("img[data-figure]").all())
+    assert "**bold**" in drawn
     check(page, TITLE, FORMULA, IMAGE, *LABELS, within="body")
 
     assert not dialogs

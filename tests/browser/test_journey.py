@@ -67,7 +67,7 @@ def test_from_a_dataset_to_a_critical_difference_diagram(page, home, name, reque
     open_tab(page, "Ranks")
     signs = [-1 if MEASURES[measure].higher_is_better else 1 for measure in means.index]
     ranks = means.mul(signs, axis=0).rank(axis=1).mean()
-    diagram = page.locator(".st-key-critical-difference")
+    diagram = page.get_by_role("tabpanel", name="Ranks", exact=True).locator(".js-plotly-plot")
     for attributes, rank in ranks.items():
         expect(diagram.locator("text", has_text=f"({attributes})")).to_contain_text(f"{rank:.2f}")
     expect(diagram).to_contain_text("CD = 1.48")  # Nemenyi for 3 sets on 5 cases: 2.343 * sqrt(12 / 30)
