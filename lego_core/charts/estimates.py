@@ -10,8 +10,8 @@ from lego_core.mining.links import Reading
 
 SIDES = {"outside": "elsewhere", "inside": "here"}
 NO_LINK = Stroke(GREY, 1, "2px,3px")
-# Where the counts give a direction but no ratio: the strength to draw it with, and a word for it.
-_WITHOUT_RATIO = {TOGETHER: (1.6, "together"), APART: (-1.6, "apart"), NEVER: (-4.0, "never")}
+# Where the counts give a direction but no ratio: the strength to draw it with.
+_WITHOUT_RATIO = {TOGETHER: 1.6, APART: -1.6, NEVER: -4.0}
 
 
 class Estimate(NamedTuple):
@@ -37,7 +37,7 @@ class Estimate(NamedTuple):
         """The log odds ratio if the labels clearly go together or avoid each other, else 0."""
         if self.direction not in _WITHOUT_RATIO:
             return 0.0
-        return math.log(self.ratio) if self.known else _WITHOUT_RATIO[self.direction][0]
+        return math.log(self.ratio) if self.known else _WITHOUT_RATIO[self.direction]
 
     @property
     def stroke(self) -> Stroke:
@@ -45,7 +45,7 @@ class Estimate(NamedTuple):
 
     @property
     def short(self) -> str:
-        return times(self.ratio) if self.known else _WITHOUT_RATIO.get(self.direction, (0, "too few"))[1]
+        return times(self.ratio) if self.known else f"both in {self.both:,}"
 
     def __str__(self) -> str:
         if self.known:
