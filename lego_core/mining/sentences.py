@@ -60,7 +60,7 @@ def change_sentence(
     if explained_by:
         text += f" This may be due to {joined(explained_by)}."
     elif verdict == Verdict.CRUDE:
-        text += " No single attribute explains it."
+        text += " With all attributes allowed for, it could be chance."
     return text
 
 
