@@ -1,3 +1,5 @@
+from functools import partial
+
 import streamlit as st
 
 from lego_core.ui.inspect import header, quality, rows, structure, what_if
@@ -25,12 +27,12 @@ with st.container(gap="xsmall"):
     view.tabs(
         "inspect.tab",
         {
-            "Networks": lambda: structure.show_networks(search, subgroup),
-            "Quality": lambda: quality.show_quality(dataset, search, subgroup),
-            "Stability": lambda: structure.show_stability(subgroup),
-            "Rows": lambda: rows.show_rows(dataset, subgroup),
-            "What if": lambda: what_if.show_what_if(dataset, subgroup),
-            "Compare": lambda: structure.show_comparison(dataset, search, subgroup),
-            "Export": lambda: rows.show_exports(dataset, search.result, subgroup),
+            "Networks": partial(structure.show_networks, search, subgroup),
+            "Quality": partial(quality.show_quality, dataset, search, subgroup),
+            "Stability": partial(structure.show_stability, subgroup),
+            "Rows": partial(rows.show_rows, dataset, subgroup),
+            "What if": partial(what_if.show_what_if, dataset, subgroup),
+            "Compare": partial(structure.show_comparison, dataset, search, subgroup),
+            "Export": partial(rows.show_exports, dataset, search.result, subgroup),
         },
     )

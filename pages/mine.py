@@ -1,3 +1,5 @@
+from functools import partial
+
 import streamlit as st
 
 from lego_core.ui.mine import confirmation, controls, findings, notes, overlaps, pairs
@@ -32,11 +34,11 @@ verdict = st.container()
 view.tabs(
     "mine.tab",
     {
-        "Findings": lambda: findings.show_findings(search),
-        "Label pairs": lambda: pairs.show_pairs(dataset, search),
-        "Coverage and overlap": lambda: overlaps.show_charts(search),
-        "Stars and notes": lambda: notes.show_notes(dataset, search),
-        "Confirm on held-out rows": lambda: confirmation.show_confirmation(dataset, search),
+        "Findings": partial(findings.show_findings, search),
+        "Label pairs": partial(pairs.show_pairs, dataset, search),
+        "Coverage and overlap": partial(overlaps.show_charts, search),
+        "Stars and notes": partial(notes.show_notes, dataset, search),
+        "Confirm on held-out rows": partial(confirmation.show_confirmation, dataset, search),
     },
 )
 # Last, so that the results are on screen before the test takes the cores.

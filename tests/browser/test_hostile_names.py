@@ -52,6 +52,7 @@ def inspect_and_export(page):
         page.get_by_role("combobox", name="Add a condition").click()
         page.get_by_role("option", name=attribute).click()
     check(page, FORMULA, IMAGE, "@SUM(A1)", within="h2")
+    press(page, "Star")  # so that the report has it
     for chart in ("networks", "forest"):
         check(page, *LABELS, within=f".st-key-{chart}")
     expect(page.locator(".st-key-links table")).to_contain_text(BOLD)

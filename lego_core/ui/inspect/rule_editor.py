@@ -78,7 +78,8 @@ def _show_condition(X: pd.DataFrame, condition: Condition, key: str, put: Callab
 
 def _show_value(column: pd.Series, condition: Condition, key: str, put: Callable[..., None]) -> None:
     is_category = isinstance(condition.value, str)
-    options = sorted({condition.value, *(v for v in values_for(column) if isinstance(v, str) == is_category)})
+    values: list[Any] = [condition.value, *values_for(column)]
+    options = sorted({value for value in values if isinstance(value, str) == is_category})
 
     def typed(text: str) -> None:
         try:

@@ -22,8 +22,10 @@ def _searching(dataset: Dataset, search: Search) -> OnClick:
         others = (
             [other] if other != one else [label for label in result.global_network.labels if label != one]
         )
-        chosen = {"quality": MiningSettings().quality, "pairs": tuple((one, label) for label in others)}
-        searches.start_search(dataset, replace(result.settings, **chosen))
+        pairs = tuple((one, label) for label in others)
+        searches.start_search(
+            dataset, replace(result.settings, quality=MiningSettings().quality, pairs=pairs)
+        )
 
     return start
 

@@ -70,7 +70,7 @@ def show_table(
     order, chosen = f"sort.{name}", f"row.{name}"
     table, arrows = in_order(table.reset_index(drop=True), order)
     shown = table.iloc[:most_rows]
-    columns = {str(title): st.column_config.Column(str(title)) for title in table}
+    columns: dict[str, Any] = {str(title): st.column_config.Column(str(title)) for title in table}
     for title, column in shown.select_dtypes("datetime").items():
         if column.dt.normalize().equals(column):
             columns[str(title)] = st.column_config.DateColumn(str(title))
@@ -105,7 +105,7 @@ def show_table(
             hide_index=True,
             column_config=columns,
             on_select=selected,
-            selection_mode=["single-column", *["single-row"] * selectable],
+            selection_mode=("single-column", "single-row") if selectable else "single-column",
             **options,
         )
         with st.container(horizontal=True, horizontal_alignment="right"):

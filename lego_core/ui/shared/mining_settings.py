@@ -46,7 +46,7 @@ def settings_form(
             st.caption("With this measure it shapes the verdicts and the odds ratios, but not the ranking.")
 
     with kept("more", st.expander, "More settings", type="compact"):
-        columns = partial(st.columns, [4, 2.5, 2.5, 4], gap="medium", vertical_alignment="bottom")
+        columns: Any = partial(st.columns, [4, 2.5, 2.5, 4], gap="medium", vertical_alignment="bottom")
         share, wide, deep, varied = columns()
         bounds = (round(100 * defaults.min_coverage), round(100 * defaults.max_coverage))
         meaning = "The share of the rows that a subgroup may hold."
@@ -68,13 +68,13 @@ def settings_form(
         with pairing:
             pairs = _pairs(kept, defaults, spanned_labels(dataset.Y, labels), measure.counts_edits)
     # Bounds that the slider only rounded stay as they were, so that an untouched form gives its defaults.
-    coverage = (
+    low, high = (
         (defaults.min_coverage, defaults.max_coverage)
         if (fewest, most) == bounds
         else (fewest / 100, most / 100)
     )
     return MiningSettings(
-        measure.key, width, depth, *coverage, bins, keep, optimal, diverse, labels, adjust, pairs
+        measure.key, width, depth, low, high, bins, keep, optimal, diverse, labels, adjust, pairs
     )
 
 
