@@ -20,10 +20,11 @@ from lego_core.ui.shared.text import plain
 
 COLUMNS = {
     "rank": Column("Rank", ",d"),
-    "description": Column("Description", share=32),
-    "what_changed": Column("What changed", help="The link that differs most from the other rows'.", share=32),
+    "description": Column("Description", share=30),
+    "what_changed": Column("What changed", help="The link that differs most from the other rows'.", share=30),
     "verdict": verdicts.COLUMN,
     "p_value": Column("p", ".2f", "How often the search does as well on noise, the attributes allowed for."),
+    "p_value_crude": Column("Crude p", ".2f", "The same, without adjusting for the attributes."),
     "p_value_shuffled": Column(
         "Shuffle p", ".2f", "From an earlier test, which does not tell whether a link changes."
     ),
