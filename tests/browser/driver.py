@@ -107,8 +107,9 @@ _POINT = """(chart, [labels, last]) => {
 def click_link(page, chart, one, other, last=False):
     """Click a link in a drawing, or with one label twice that label; in the first panel, or in the last."""
     drawing = page.locator(f".st-key-{chart} .js-plotly-plot")
-    drawing.wait_for()
+    drawing.first.wait_for()
     settle(page)  # a drawing is made again once the window has told its size
+    drawing.nth(1).wait_for(state="detached")  # for a moment, the old one may still be there
     drawing.evaluate("chart => chart.scrollIntoView({block: 'center'})")
     point = drawing.evaluate(_POINT, [[one, other], last])
     page.mouse.move(*point)
