@@ -200,5 +200,5 @@ def test_a_note_that_two_tabs_change_keeps_both_texts():
 @pytest.mark.parametrize("quality", ["weed", "shift"])
 def test_the_thesis_measures_explain_themselves(quality):
     result = mined(quality=quality, depth=1)
-    app = opened("inspect", saved(result) | {"inspect.tab": "Quality"})
+    app = opened("inspect", saved(result) | {"rank": "1", "inspect.tab": "Quality"})
     assert result.settings.measure.explain(result[0])[-1] in text_of(app)
