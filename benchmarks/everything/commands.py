@@ -29,7 +29,7 @@ def measure(files, scratch):
         commands = {
             "`--help`": ["--help"],
             "`info`": ["info", path],
-            "`mine`": ["mine", path, "--out", scratch / "mined.csv"],
+            "`mine`, no noise test": ["mine", path, "--permutations", 0, "--out", scratch / "mined.csv"],
             "`run`, 2 folds, linear SVM": [
                 "run",
                 path,
@@ -41,7 +41,7 @@ def measure(files, scratch):
                 run,
             ],
             "`results`": ["results", run],
-            "`fit`, linear SVM": ["fit", path, "--learner", "svm-linear", "--out", model],
+            "`fit`": ["fit", path, "--out", model],
             "`predict`": ["predict", model, path, "--out", scratch / "predicted.csv"],
             "`report`, no noise test": ["report", run, "--permutations", 0, "--out", scratch / "report.html"],
             "`export`": ["export", run, "--out", analysis],

@@ -28,7 +28,7 @@ def write(folder, quick):
         "Yeast": lambda: (X, Y),
         "10× rows": lambda: more_rows(10 * len(X), X.shape[1]),
         "10× attributes": lambda: (blurred(np.tile(X, 10)), Y),
-        "200,000 × 50": lambda: more_rows(200_000, 50),
+        "100,000 × 20": lambda: more_rows(100_000, 20),
         "64 labels": more_labels,
     }
     files = {}

@@ -2,13 +2,13 @@
 
 import time
 import tracemalloc
+from dataclasses import replace
 from functools import partial
 
 import lego_core as lego
-from lego_core import model_file
 from lego_core.evaluation.folds import make_folds
 from lego_core.evaluation.measures import evaluate
-from lego_core.mining.search import compile_kernels
+from lego_core.mining.search import compile_kernels, noise_test
 from lego_core.networks.probabilities import what_if
 from lego_core.selection import select
 
@@ -36,12 +36,15 @@ def megabytes(work):
 def features(path):
     data = lego.load(path)
     X, Y = data.X, data.Y
-    result = lego.mine(X, Y)
+    result = lego.mine(X, Y, permutations=0)
     labels, covers = list(Y.columns), partial(result.covers, X)
     yield "load", partial(lego.load, path)
-    yield "mine", partial(lego.mine, X, Y)
-    yield "mine with `shift`", partial(lego.mine, X, Y, quality="shift")
-    for selector in ("random", "chi2-br", "gain-lp", "diverse"):
+    yield "mine, without the noise test", partial(lego.mine, X, Y, permutations=0)
+    yield "mine with `weed`", partial(lego.mine, X, Y, quality="weed")
+    yield "the noise test", partial(noise_test, result)
+    yield "a subgroup's links", lambda: replace(result[0]).links
+    yield "the table of all descriptions", result.to_frame
+    for selector in ("chi2-br", "diverse"):
         picking = partial(select, [selector], covers, len(result), Y.to_numpy(), X.shape[1])
         yield f"select `{selector}`, and encode", lambda picking=picking: covers(*picking().values())
     yield "fold near-duplicates", lambda: type(result).leaders.func(result)
@@ -49,13 +52,11 @@ def features(path):
     yield "link stability", partial(lego.link_stability, result[0])
     yield "what if", partial(what_if, result.global_network, {labels[0]: 1}, labels[1:14])
     yield "stratify 10 folds", partial(make_folds, Y)
-    classifier = lego.LegoClassifier(learner="svm-linear")
-    model = model_file.fit_model(data, classifier)
-    yield "fit BR, linear SVM, on L", partial(classifier.fit, X, Y)
+    classifier = lego.LegoClassifier()
+    yield "fit the default classifier", partial(classifier.fit, X, Y)
     yield "predict", partial(classifier.classify, X)
     prediction = classifier.classify(X)
     yield "all measures", partial(evaluate, Y.to_numpy(), prediction.labels, prediction.scores)
-    yield "save and open the model", lambda: model_file.from_bytes(model_file.to_bytes(model))
 
 
 def measure(files, _scratch):
