@@ -47,7 +47,7 @@ def birds(datasets, tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("LEGO_HOME", str(home))
         data = lego.load("birds")
-        search = store.save(data, lego.mine(data, depth=1, permutations=0))
+        search = store.save(data, lego.mine(data, depth=1))
     with running_app(home) as url:
         yield f"{url}/inspect?data=birds&search={search}&rank=1", list(data.Y.columns)
 

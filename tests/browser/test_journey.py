@@ -26,7 +26,8 @@ def test_from_a_dataset_to_a_critical_difference_diagram(page, home, name, reque
     if name == "emotions":
         request.getfixturevalue("datasets")
     data = lego.load(name)
-    best = lego.mine(data.X, data.Y)[0]
+    result = lego.mine(data.X, data.Y)
+    best = result[result.findings[0]]
     figures = page.get_by_test_id("stMetricValue")
 
     page.goto("/")
@@ -42,7 +43,7 @@ def test_from_a_dataset_to_a_critical_difference_diagram(page, home, name, reque
     expect(page.get_by_role("heading", name=str(best.description))).to_be_visible()
     expect(page.locator(".st-key-facts")).to_contain_text(f"{best.description.covers(data.X).sum():,} rows")
     expect(page.locator(".st-key-facts")).to_contain_text(best.verdict)
-    expect(page.locator(".st-key-networks")).to_contain_text(f"changed ({best.links['changed'].sum()})")
+    expect(page.locator(".st-key-networks")).to_contain_text(f"({best.links['changed'].sum()}), × odds")
     page.go_back()
     expect(page.get_by_text("Click a row to inspect it")).to_be_visible()
     page.go_forward()

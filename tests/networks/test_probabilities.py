@@ -61,7 +61,7 @@ def test_exports_read_back_whatever_the_names():
     assert {(a, b): data["compelled"] for a, b, data in graph.edges(data=True)} == {
         edge: edge in network.arrows for edge in network.edges
     }
-    words = dict(zip(names, ["a_b", "a_b_", "x_y", "label_1st", "label_", "end"], strict=True))
+    words = dict(zip(names, ["a_b_2", "a_b", "x_y", "label_1st", "u", "end"], strict=True))
     model = BIFReader(string=to_bif(network)).get_model()
     assert set(model.edges) == {(words[a], words[b]) for a, b in network.edges}
     for label, word in words.items():

@@ -149,11 +149,13 @@ def _show_labels(draft: Draft, reading: Reading) -> None:
     short = short_names(names)
     # One key throughout, unlike the other widgets, or the list would close after each pick.
     key = f"import-labels-{id(draft)}"
-    if set(st.session_state.get(key, [None])) != set(reading.labels):
+    if outdated := set(st.session_state.get(key, reading.labels)) != set(reading.labels):
         st.session_state[key] = reading.labels
     st.multiselect(
         "Labels",
         names,
+        # The browser starts from this. Without it, an interrupted first drawing would clear the labels.
+        None if outdated else reading.labels,
         format_func=short.__getitem__,
         help="The yes/no columns to explain or predict, or one column of tags.",
         wrap=True,

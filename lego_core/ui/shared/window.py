@@ -19,7 +19,7 @@ def watch_window(key: str) -> None:
     key = f"window-{key}"
 
     def resized() -> None:
-        match st.session_state[key].get("size"):
+        match st.session_state.get(key, {}).get("size"):
             case [int(width), int(height)]:
                 st.session_state["window-size"] = width, height
 
