@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise, product
 from typing import Any, NamedTuple
 
@@ -17,7 +18,7 @@ from lego_core.mining.settings import MiningSettings
 
 Progress = Callable[[float], None]  # told the share done; it may raise to stop the work
 Scorer = Callable[[Refinements], tuple[np.ndarray, np.ndarray]]  # each one's quality and details
-_TASK_ROWS = 1_000_000  # listed rows in one task: it keeps memory flat and progress smooth
+_TASK_ROWS = 8_000_000  # listed rows in one task: it keeps memory flat and progress smooth
 _DIVERSE_POOL = 50  # a diverse beam is picked from this many times its width
 
 
@@ -58,6 +59,7 @@ class BeamSearch:
     settings: MiningSettings
     score: Scorer
     symmetric: bool = False  # whether a subgroup and its complement always tie
+    final_covers: bool = True  # whether to tell apart the last level's covers, which only the results need
 
     def levels(
         self, run: Callable[..., Iterable[Any]] = map, threads: int = 1, progress: Progress | None = None
@@ -72,7 +74,8 @@ class BeamSearch:
             spans = list(pairwise([*range(0, columns, math.ceil(columns / pieces)), columns]))
             tasks = list(product(beam, spans))
             parts, parents = [], min(len(beam), settings.width)
-            for part in run(self._refine, tasks):
+            keys = self.attributes.row_keys[: None if self.final_covers or depth < settings.depth else 0]
+            for part in run(partial(self._refine, keys), tasks):
                 parts.append(part)
                 if progress:
                     progress((parents_done + parents * len(parts) / len(tasks)) / parents_in_all)
@@ -98,7 +101,8 @@ class BeamSearch:
         return np.minimum(covers, self.attributes.row_keys.sum() - covers) if self.symmetric else covers
 
     def best_quality(self, progress: Progress | None = None) -> float:
-        return max(level.scored.quality.max(initial=-np.inf) for level in self.levels(progress=progress))
+        levels = replace(self, final_covers=False).levels(progress=progress)
+        return max(level.scored.quality.max(initial=-np.inf) for level in levels)
 
     def _choose(self, ranked: Candidates) -> Candidates:
         """The next beam. A diverse one passes over near-duplicates of its better members."""
@@ -115,7 +119,7 @@ class BeamSearch:
         splits = self._splits(ranked := ranked.take(slice(2 * width)))
         return ranked.take((splits == splits[_firsts(splits)[:width], None]).any(axis=0))
 
-    def _refine(self, task: tuple[np.ndarray, tuple[int, int]]) -> Candidates:
+    def _refine(self, keys: np.ndarray, task: tuple[np.ndarray, tuple[int, int]]) -> Candidates:
         rule, span = task
         settings, total = self.settings, len(self.attributes.row_keys)
         # The margin keeps 10% of 30 rows at 3, whatever rounding does.
@@ -125,7 +129,7 @@ class BeamSearch:
             self.attributes.arrays,
             span,
             rule,
-            self.attributes.row_keys,
+            keys,
             settings.bins,
             (fewest, most),
         )

@@ -88,21 +88,23 @@ def refine(
 
     Returns their rules, the rule's rows, the candidates, and each attribute's listed rows in turn. COVER
     is the sum of the rows' random keys, which is equal for descriptions that cover the same rows.
+    Without `row_keys` it is 0, which saves a pass.
     """
     codes, sizes, nominal, modes, listed, parts = table
     first, last = attributes
     n = whole_key = capacity = most_runs = 0
-    member, parent = members(codes, rule), np.empty(len(row_keys) + 1, np.int32)
+    member, parent = members(codes, rule), np.empty(codes.shape[1] + 1, np.int32)
     for row in range(len(member)):
         parent[n] = row
         n += member[row]
+    for row in range(len(row_keys)):
         whole_key += member[row] * row_keys[row]
     for a in range(first, last):
         most = min(sizes[a], n if nominal[a] else bins) + 1
         capacity, most_runs = capacity + 2 * most, max(most_runs, most)
     found, rules = np.empty((capacity, COLUMNS), np.int64), np.empty((capacity, len(rule), 4), np.int32)
     ordered = np.empty(parts[last - 1, 3] - parts[first, 0] + 1, np.int32)
-    keys, runs, ends = np.empty(n + 1, np.int64), np.empty((most_runs, 3), np.int64), np.empty(3, np.int64)
+    keys, runs, ends = np.zeros(n + 1, np.int64), np.empty((most_runs, 3), np.int64), np.empty(3, np.int64)
     count = begin = keys[0] = 0
 
     # Places count all n rows by value, as though the mode's stood in the `gap` that the list leaves.
@@ -123,7 +125,7 @@ def refine(
         known, gap, modal = ends[0], ends[1], n - ends[2]
         column = a, begin, gap, modal
         key = 0
-        for i in range(ends[2]):
+        for i in range(ends[2] if len(row_keys) else 0):
             key += row_keys[np.uint32(ordered[np.uint64(begin + i)])]
             keys[np.uint64(i + 1)] = key
 

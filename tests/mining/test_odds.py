@@ -1,5 +1,7 @@
 """The odds measure and the links, against a plain rendering of the definitions and against statsmodels."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -205,3 +207,17 @@ def test_the_best_measured_pairs_are_kept_where_all_would_not_fit(monkeypatch):
     monkeypatch.setattr(evidence, "MAX_CELLS", 2000 * 16)
     kept = evidence.informative_pairs(labels, np.column_stack(np.triu_indices(12, 1)))
     assert (len(kept), (kept < 6).all(axis=1).sum()) == (16, 15)
+
+
+def test_a_table_of_many_tiles_gives_the_plain_sums():
+    X, Y = mixed_table(0, rows=9000)
+    result = lego.mine(X, Y, adjust="none", keep=60, permutations=0)
+    model = replace(result.study.evidence()[0], learner=None)
+    values = model.blocks[0].astype(float) * model.units[0, :3]
+    for found in result:
+        inside, outside = (values[rows].sum(axis=0)[:, :6] for rows in (found.mask, ~found.mask))
+        f = inside[1] / (inside[1] + outside[1])
+        variance = (1 - f) ** 2 * inside[1:].max(axis=0) + f**2 * outside[1:].max(axis=0) + 0.25
+        z = ((1 - f) * inside[0] - f * outside[0]) / np.sqrt(variance)
+        assert model.z(found.as_refinements())[0] == pytest.approx(z, abs=1e-3)
+        assert result.evaluate(found.description).quality == found.quality

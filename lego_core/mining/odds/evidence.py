@@ -106,9 +106,8 @@ class Evidence:
     def quality(self, subgroups: Refinements) -> np.ndarray:
         """What each subgroup's pairs exceed the threshold by, less the charge for its conditions."""
         if self.learner is None:
-            excess = self._compare(subgroups, _NOT_WANTED)
-        else:
-            excess = np.maximum(np.abs(self._signed_squares(subgroups)) - self.threshold, 0).sum(1, float)
+            return self._compare(subgroups, _NOT_WANTED)
+        excess = np.maximum(np.abs(self._signed_squares(subgroups)) - self.threshold, 0).sum(1, float)
         return excess - CHARGE * np.maximum(subgroups.conditions - 1, 0)
 
     def z(self, subgroups: Refinements) -> np.ndarray:
@@ -125,4 +124,4 @@ class Evidence:
 
     def _compare(self, subgroups: Refinements, signed_squares: np.ndarray) -> np.ndarray:
         evidence = self.blocks, self.units, self.signs, self._totals
-        return kernels.compare(evidence, self.threshold, *subgroups, signed_squares)
+        return kernels.compare(evidence, self.threshold, CHARGE, *subgroups, signed_squares)

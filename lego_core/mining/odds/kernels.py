@@ -9,12 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from lego_core.mining.kernels import BEGIN, END, KNOWN, OPPOSITE, START, STOP, WITH_MODE
+from lego_core.mining.kernels import BEGIN, CONDITIONS, END, KNOWN, OPPOSITE, START, STOP, WITH_MODE
 from lego_core.mining.odds.lanes import larger, load, spread, store
 from lego_core.networks.instructions import LANES
 from lego_core.networks.kernels import Array, kernel
 
 _LARGEST_VALUE, _LARGEST_SUM = 2**15 - 2, 2**23
+_TILE_BITS, _UNTILED = 11, 4  # tiles of 2,048 rows, unless there are only this many
 Sums = tuple[Any, Any, Any]  # of s, V and s², for sixteen pairs
 
 
@@ -118,56 +119,118 @@ def totals(blocks: Array, signs: Array, rows: Array) -> Array:
 
 
 @kernel
+def _segments(candidates: Array) -> tuple[Array, Array]:
+    """Cut each attribute's listed rows wherever a candidate starts or stops.
+
+    Returns the segments as (start, stop), each attribute's beginning with an empty one, and for each
+    candidate the segments that end at its KNOWN, START, STOP and END.
+    """
+    segments, places = (
+        np.empty((5 * len(candidates) + 1, 2), np.int64),
+        np.empty((len(candidates), 4), np.int64),
+    )
+    e = last = 0
+
+    def cut_at(position: int, e: int) -> int:
+        segments[e + 1, 0], segments[e + 1, 1] = segments[e, 1], position
+        return e + (position > segments[e, 1])
+
+    while last < len(candidates):
+        first, start = last, candidates[last, BEGIN]
+        segments[e, 0] = segments[e, 1] = start
+        at_start, known = e, cut_at(candidates[first, KNOWN], e)
+        e = known
+        while last < len(candidates) and candidates[last, END] == candidates[first, END]:
+            if candidates[last, START] != start:
+                start = candidates[last, START]
+                at_start = e = cut_at(start, e)
+            e = cut_at(candidates[last, STOP], e)
+            places[last, 0], places[last, 1], places[last, 2] = known, at_start, e
+            last += 1
+        e = cut_at(candidates[first, END], e)
+        for c in range(first, last):
+            places[c, 3] = e
+        e += 1
+    return segments[:e], places
+
+
+@kernel
+def _tiled(segments: Array, ordered: Array, rows: int) -> tuple[Array, Array]:
+    """Each segment's rows split by tiles of the table, so that a tile is summed while it is in the cache.
+
+    Returns (start, stop) for each tile and segment, and the rows that those refer to.
+    """
+    tiles, count = (rows >> _TILE_BITS) + 1, len(segments)
+    if tiles <= _UNTILED:
+        return segments.reshape(1, count, 2), ordered
+    runs, total = np.zeros((tiles, count, 2), np.int64), 0
+    for e in range(count):
+        for i in range(segments[e, 0], segments[e, 1]):
+            runs[np.uint32(ordered[np.uint64(i)] >> _TILE_BITS), np.uint64(e), 1] += 1
+    for tile in range(tiles):
+        for e in range(count):
+            runs[tile, e, 0], runs[tile, e, 1], total = total, total, total + runs[tile, e, 1]
+    tiled = np.empty(total, np.int32)
+    for e in range(count):
+        for i in range(segments[e, 0], segments[e, 1]):
+            row = ordered[np.uint64(i)]
+            tiled[np.uint64(runs[np.uint32(row >> _TILE_BITS), np.uint64(e), 1])] = row
+            runs[np.uint32(row >> _TILE_BITS), np.uint64(e), 1] += 1
+    return runs, tiled
+
+
+@kernel
 def compare(
     evidence: tuple[Array, Array, Array, Array],
     threshold: float,
+    charge: float,
     parent: Array,
     candidates: Array,
     ordered: Array,
     signed_squares: Array,
 ) -> Array:
-    """For each candidate, Σ max(z² − threshold, 0) over the pairs. Fills `signed_squares` unless empty."""
+    """For each candidate, Σ max(z² − threshold, 0) over the pairs, less the charge for further conditions.
+
+    Fills `signed_squares`, unless that is empty.
+    """
     blocks, units, signs, all_rows = evidence
     count, in_parent = len(candidates), totals(blocks, signs, parent)
-    runs, excess = np.empty((count, 3, LANES), np.float32), np.zeros((count, LANES), np.float32)
+    segments, places = _segments(candidates)
+    runs, rows = _tiled(segments, ordered, len(signs))
+    sums, excess = np.empty((len(segments), 3, LANES), np.float32), np.zeros((count, LANES), np.float32)
 
     def read(sums: Array, place: int) -> Sums:
         return load(sums, 3 * place), load(sums, 3 * place + 1), load(sums, 3 * place + 2)
 
     for b in range(len(blocks)):
-        block, unit, last = blocks[b], units[b], 0
-        while last < count:
-            # One pass over an attribute's listed rows gives every run, and what is left is the mode's.
-            first, at, start = last, candidates[last, BEGIN], -1
-            known = _less(read(in_parent, b), _sum(block, signs, ordered, at, candidates[first, KNOWN]))
-            mode, run = read(in_parent, b), (spread(0), spread(0), spread(0))
-            while last < count and candidates[last, END] == candidates[first, END]:
-                if candidates[last, START] != start:
-                    start = candidates[last, START]
-                    mode = _less(_less(mode, run), _sum(block, signs, ordered, at, start))
-                    run, at = (spread(0), spread(0), spread(0)), start
-                run, at = (
-                    _plus(run, _sum(block, signs, ordered, at, candidates[last, STOP])),
-                    candidates[last, STOP],
-                )
-                for part in range(3):
-                    store(runs, 3 * (last - first) + part, run[part])
-                last += 1
-            mode = _less(_less(mode, run), _sum(block, signs, ordered, at, candidates[first, END]))
+        block, unit, nothing = blocks[b], units[b], (spread(0), spread(0), spread(0))
+        for tile in range(len(runs)):
+            so_far = nothing
+            for e in range(len(segments)):
+                # Running sums, which start again with each attribute and so stay exact.
+                run = _sum(block, signs, rows, runs[tile, e, 0], runs[tile, e, 1])
+                so_far = _plus(so_far, run) if segments[e, 1] > segments[e, 0] else nothing
+                found = _plus(read(sums, e), so_far) if tile else so_far
+                store(sums, 3 * e, found[0])
+                store(sums, 3 * e + 1, found[1])
+                store(sums, 3 * e + 2, found[2])
 
-            for c in range(first, last):
-                inside = (
-                    _plus(read(runs, c - first), mode) if candidates[c, WITH_MODE] else read(runs, c - first)
-                )
-                inside = _less(known, inside) if candidates[c, OPPOSITE] else inside
-                signed = _signed_square(inside, _less(read(all_rows, b), inside), unit)
-                above = larger(signed, spread(0) - signed) - spread(threshold)
-                store(excess, c, load(excess, c) + larger(above, spread(0)))
-                if len(signed_squares):
-                    store(signed_squares, c * len(blocks) + b, signed)
+        for c in range(count):
+            inside = _less(read(sums, places[c, 2]), read(sums, places[c, 1]))
+            if candidates[c, WITH_MODE]:  # whose rows are those that are not listed
+                inside = _plus(inside, _less(read(in_parent, b), read(sums, places[c, 3])))
+            if candidates[c, OPPOSITE]:
+                inside = _less(_less(read(in_parent, b), read(sums, places[c, 0])), inside)
+            signed = _signed_square(inside, _less(read(all_rows, b), inside), unit)
+            above = larger(signed, spread(0) - signed) - spread(threshold)
+            store(excess, c, load(excess, c) + larger(above, spread(0)))
+            if len(signed_squares):
+                store(signed_squares, c * len(blocks) + b, signed)
 
-    sums = np.zeros(count)
+    quality = np.zeros(count)
     for lane in range(LANES):
         for c in range(count):
-            sums[c] += excess[c, lane]
-    return sums
+            quality[c] += excess[c, lane]
+    for c in range(count):
+        quality[c] -= charge * max(candidates[c, CONDITIONS] - 1, 0)
+    return quality
