@@ -3,7 +3,7 @@
 import hashlib
 import shutil
 import uuid
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
 from functools import lru_cache
@@ -41,12 +41,18 @@ def _folders() -> dict[str, Path]:
     return own | {f"example-{path.parent.name}": path.parent for path in EXAMPLES.glob(f"*/{MANIFEST}")}
 
 
-def list_runs() -> dict[str, Run]:
-    """By reference: the workspace's runs, then the examples, each newest first."""
+def list_runs(warn: Callable[[str], object] = lambda _: None) -> dict[str, Run]:
+    """By reference: the workspace's runs, then the examples, each newest first.
+
+    One that does not open must not hide the rest. `warn` is given a sentence on it.
+    """
     runs = {}
     for reference, folder in _folders().items():
-        with suppress(LegoError, OSError):  # one damaged folder must not hide the rest
+        try:
             runs[reference] = Run(folder)
+        except (LegoError, OSError) as error:
+            if (folder / MANIFEST).exists():  # or else it is a linked run that its owner has removed
+                warn(f"A run is left out: {error}")
 
     def place(reference: str) -> tuple[bool, float]:
         run = runs[reference]

@@ -13,6 +13,7 @@ from pydantic import BaseModel, Field
 from lego_core.data.catalogue import storage
 from lego_core.data.dataset import Dataset
 from lego_core.errors import DamagedError, LegoError
+from lego_core.experiments import catalogue
 from lego_core.experiments.store import Run
 from lego_core.mining import damage, notes, store
 from lego_core.mining.description import Description, covers
@@ -121,6 +122,7 @@ def _parts(
     datasets: Sequence[Dataset], runs: Sequence[Run], first: str | None, warn: Warn
 ) -> Iterator[tuple[str, bytes]]:
     entries, packed_runs = [], 0
+    catalogue.list_runs(warn)  # a run that does not open cannot say whose data it holds
     for number, dataset in enumerate(datasets, 1):
         yield f"dataset-{number}/data.zip", storage.to_bytes(dataset)
         for sentence in damage.skipped(dataset):

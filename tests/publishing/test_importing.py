@@ -251,3 +251,11 @@ def test_a_file_of_version_1_still_opens():
     assert load_notes(data)[result[0].description].starred
     assert (len(result.shuffled_bests), result[0].verdict) == (19, "Not tested")
     assert catalogue.open_run(imported.address["run"]).status().done == 2
+
+
+def test_an_export_names_a_run_that_no_longer_opens(lecturer):
+    bring(lecturer["file"])
+    (manifest,) = catalogue.runs_folder().glob("*/run.json")
+    manifest.write_bytes(b"")
+    with pytest.warns(UserWarning, match="A run is left out.*run.json is damaged"):
+        lego.export_analysis(lecturer["data"], manifest.parents[2] / "backup.lego")

@@ -147,7 +147,7 @@ def _show_entry(reference: str, run: Run, difference: str) -> None:
 
 
 def show_past_runs() -> None:
-    listed = catalogue.list_runs()
+    listed = catalogue.list_runs(lambda sentence: st.warning(plain(sentence), icon=":material/broken_image:"))
     differences = catalogue.what_differs(listed)
     is_cut = len(listed) > _RUNS_AT_FIRST and not view.kept(
         "experiment.all-runs", st.toggle, f"Show all {len(listed):,} runs"
