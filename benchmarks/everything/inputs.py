@@ -1,4 +1,4 @@
-"""Yeast as a CSV file, and four larger tables made from it."""
+"""Yeast as a CSV file, and two larger tables made from it."""
 
 import numpy as np
 import pandas as pd
@@ -26,8 +26,6 @@ def write(folder, quick):
 
     tables = {
         "Yeast": lambda: (X, Y),
-        "10× rows": lambda: more_rows(10 * len(X), X.shape[1]),
-        "10× attributes": lambda: (blurred(np.tile(X, 10)), Y),
         "100,000 × 20": lambda: more_rows(100_000, 20),
         "64 labels": more_labels,
     }

@@ -1,7 +1,6 @@
-"""Warm calls: the time of each, and for those that must scale, the peak of the memory that they allocate."""
+"""The time of each warm call."""
 
 import time
-import tracemalloc
 from dataclasses import replace
 from functools import partial
 
@@ -12,8 +11,6 @@ from lego_core.mining.search import compile_kernels, noise_test
 from lego_core.networks.probabilities import what_if
 from lego_core.selection import select
 
-SCALING = ("load", "mine", "select")
-
 
 def seconds(work):
     """The best of up to five runs, as many as start within two seconds."""
@@ -23,14 +20,6 @@ def seconds(work):
         work()
         times.append(time.perf_counter() - start)
     return min(times)
-
-
-def megabytes(work):
-    tracemalloc.start()
-    work()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak / 1e6
 
 
 def features(path):
@@ -61,26 +50,8 @@ def features(path):
 
 def measure(files, _scratch):
     compile_kernels()
-    times, memory = {name: {} for name in files}, {name: {} for name in files}
-    for name, path in files.items():
-        for feature, work in features(path):
-            times[name][feature] = seconds(work)
-            if feature.startswith(SCALING):
-                memory[name][feature] = megabytes(work)
-
-    def worded(figures, form):
-        return {
-            name: {
-                feature: form.format(value)
-                + (
-                    f" ({value / figures['Yeast'][feature]:.1f}×)"
-                    if name.startswith("10×") and feature.startswith(SCALING)
-                    else ""
-                )
-                for feature, value in column.items()
-            }
-            for name, column in figures.items()
-        }
-
-    yield "Library, seconds", worded(times, "{:.3f}")
-    yield "Library, MB", worded(memory, "{:,.0f}")
+    times = {
+        name: {title: f"{seconds(work):.3f}" for title, work in features(path)}
+        for name, path in files.items()
+    }
+    yield "Library, seconds", times

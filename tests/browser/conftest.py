@@ -3,8 +3,9 @@ import pytest
 from tests.browser.driver import chromium, find_chromium, running_app
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def app_url(tmp_path_factory):
+    """One for each file, since which files share a process differs from run to run."""
     with running_app(tmp_path_factory.mktemp("home")) as url:
         yield url
 

@@ -39,6 +39,12 @@ MEASURED = f"""() => {{
   return panels?.length === 2 && panels.every((panel) => panel.nodes.length) && panels;
 }}"""
 
+SCROLLED = """() => {
+  const top = document.querySelector("[data-testid=stMain]").scrollTop, atRest = top === window.lastTop;
+  window.lastTop = top;
+  return top > 0 && atRest;
+}"""
+
 
 @pytest.fixture(scope="module")
 def birds(datasets, tmp_path_factory):
@@ -100,13 +106,16 @@ def test_a_label_answers_every_click_and_the_drawing_zooms(browser, birds):
         measured(page)
         main.evaluate("main => main.scrollTo({top: 0, behavior: 'instant'})")
         before, (left, top, right, bottom) = page.url, measured(page)[panel]["nodes"][node]
-        middle = (left + right) / 2, (top + bottom) / 2
-        page.mouse.move(*middle, steps=3)
+        # Plotly gives a click to whatever it last hovered over.
+        page.mouse.move(0, 0, steps=3)
+        expect(chart.locator(".hovertext")).to_have_count(0)
+        page.mouse.move((left + right) / 2, (top + bottom) / 2)
         chart.locator(".hovertext").filter(has_text="of these rows").wait_for()
-        main.evaluate("main => { window.scrolled = false; main.onscrollend = () => window.scrolled = true; }")
-        page.mouse.click(*middle, delay=100)
+        settle(page)
+        page.mouse.down()
+        page.mouse.up()
         expect(page).not_to_have_url(before)
-        page.wait_for_function("window.scrolled")  # to the label's table
+        page.wait_for_function(SCROLLED, polling=300)  # to the label's table
         return page.url
 
     first, second = click(0, 0), click(1, 1)

@@ -11,7 +11,7 @@ def test_a_file_and_its_options_outlast_a_reload_and_another_page(page, tmp_path
         lego.load(SAMPLES / "clean.csv"), lego.LegoClassifier("br", "tree", attributes="O")
     )
     page.goto("/predict")
-    page.locator("input[type=file]").set_input_files(
+    page.locator("input[type=file]").first.set_input_files(
         save(tmp_path, model_file.to_bytes(model), "trips.model")
     )
     expect(page.get_by_text("The model needs 3 columns")).to_be_visible()
