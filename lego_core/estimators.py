@@ -1,6 +1,6 @@
 """Descriptions as attributes, and a classifier that learns from them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any, Self
 
@@ -20,6 +20,7 @@ from lego_core.classifiers.registry import (
     METHODS,
 )
 from lego_core.classifiers.training import TrainingSet, training_tables
+from lego_core.concurrency.progress import Progress, stretch
 from lego_core.data.frames import training_columns
 from lego_core.entries import check_choice
 from lego_core.errors import LegoError
@@ -31,11 +32,9 @@ from lego_core.selection import (
     DEFAULT_ATTRIBUTES,
     DEFAULT_SELECTOR,
     SELECTORS,
-    check_size,
     select,
 )
-
-Progress = Callable[[float], None]
+from lego_core.validation import check_count
 
 
 def find_descriptions(
@@ -144,7 +143,8 @@ class LegoFeatures(TransformerMixin, BaseEstimator):
         """Mine attributes X (rows, attributes) and 0/1 labels y (rows, labels). The rest is as for `mine`."""
         check_choice("attribute set", self.attributes, ATTRIBUTE_SETS)
         check_choice("selector", self.selector, SELECTORS)
-        check_size(self.size)
+        if self.size is not None:
+            check_count("The number of descriptions", self.size)
         X, Y = training_tables(X, y)
         self.descriptions_: list[Description] = []
         if self.attributes != "O":
@@ -289,13 +289,10 @@ class LegoClassifier(MultiLabelClassifier):
         make_method(method, learner, **settings)  # refuses a wrong choice before the search
         X, Y = training_tables(X, y)
         mined = self.mining_share
-        tell = progress or (lambda share: None)
         features = LegoFeatures(self.mining, selector, size, self.attributes, **shared)
-        features.fit(X, Y, groups, adjust_only, lambda share: tell(0.9 * mined * share))  # then it selects
-        tell(mined)
-        training = TrainingSet(
-            features.transform(X), Y, groups, lambda share: tell(mined + (1 - mined) * share)
-        )
+        features.fit(X, Y, groups, adjust_only, stretch(progress, 0, 0.9 * mined))  # then it selects
+        training = TrainingSet(features.transform(X), Y, groups, stretch(progress, mined, 1))
+        training.report(0)
         classifier = make_method(method, learner, n_descriptions=len(features.descriptions_), **settings)
         self.classifier_, self.features_ = classifier.fit_shared(training), features
         self.labels_ = list(Y.columns)

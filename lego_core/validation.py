@@ -6,6 +6,7 @@ read their fields without waiting for it.
 
 from dataclasses import fields
 from functools import cache
+from numbers import Integral
 from typing import Any, get_type_hints
 
 from lego_core.errors import LegoError
@@ -45,3 +46,8 @@ def validate(instance: Any) -> None:
     """In a dataclass's `__post_init__`: convert each field to its annotated type, or raise a `LegoError`."""
     for name, annotation in _annotations(instance.__class__).items():
         object.__setattr__(instance, name, parsed(annotation, getattr(instance, name), name))
+
+
+def check_count(name: str, value: Any) -> None:
+    if not isinstance(value, Integral) or value < 1:
+        raise LegoError(f"{name} must be a whole number from 1 up, not {value!r}.")

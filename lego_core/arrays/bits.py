@@ -20,3 +20,13 @@ def distinct_label_sets(labels: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.
     keys = words.view(f"V{words.shape[1] * 8}").ravel()
     _, first, set_of_row, counts = np.unique(keys, return_index=True, return_inverse=True, return_counts=True)
     return labels[first], set_of_row, counts
+
+
+def as_masks(flags: np.ndarray) -> np.ndarray:
+    """Up to 64 flags along the last axis as one integer, in which the first is the lowest bit."""
+    return flags @ (1 << np.arange(flags.shape[-1]))
+
+
+def unpack_masks(masks: np.ndarray, width: int) -> np.ndarray:
+    """Bit masks as zeros and ones, along a new last axis."""
+    return (masks[..., None] >> np.arange(width) & 1).astype(np.int8)

@@ -145,28 +145,6 @@ def pair_figure(
 
 
 @resizable
-def overlay_figure(
-    comparison: Comparison, *, size: Size = ONE, focus: str | None = None, type_size: int | None = None
-) -> go.Figure:
-    """The second network, marked with the edits that lead to it from the first."""
-    before, after = comparison.before, comparison.after
-    labels = around(focus, before.moral_graph | after.moral_graph)
-    links, edits = among(after.skeleton, labels), shown_edits(comparison, labels)
-    edited = [pair for pairs in edits.values() for pair in pairs]
-    drawing = Drawing(
-        [after],
-        links + edited,
-        size,
-        key=SIGNS | edits_key(comparison, edits),
-        labels=labels,
-        type_size=type_size,
-    )
-    draw_links(drawing, 0, links, after.arrows)
-    draw_edits(drawing, 0, edits)
-    return drawing.figure()
-
-
-@resizable
 def stability_figure(
     network: Network, shares: Mapping[Pair, float], *, size: Size = ONE, type_size: int | None = None
 ) -> go.Figure:

@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from lego_core.classifiers.base import MultiLabelMethod, RawPrediction, check_count, seed_of
+from lego_core.classifiers.base import MultiLabelMethod, RawPrediction, seed_of
 from lego_core.classifiers.kernels import KernelCache
 from lego_core.classifiers.learners.tree import TREE, PrunedTree
 from lego_core.classifiers.registry import MethodEntry
 from lego_core.classifiers.training import TrainingSet
 from lego_core.errors import LegoError
+from lego_core.validation import check_count
 
 
 class MLkNN(MultiLabelMethod):

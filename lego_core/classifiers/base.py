@@ -13,13 +13,13 @@ from sklearn.base import BaseEstimator, ClassifierMixin, MultiOutputMixin, is_cl
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted
 
-from lego_core.arrays.blas import one_blas_thread
 from lego_core.classifiers.kernels import KernelCache, Subproblem, batches
 from lego_core.classifiers.learners.base import Learner, Submodel
 from lego_core.classifiers.learners.wrapped import Wrapped
 from lego_core.classifiers.registry import DEFAULT_LEARNER, LEARNERS
 from lego_core.classifiers.savable import Savable
 from lego_core.classifiers.training import TrainingSet
+from lego_core.concurrency.blas import one_blas_thread
 from lego_core.data.frames import training_columns
 from lego_core.errors import LegoError
 
@@ -155,11 +155,6 @@ def seed_of(random_state: Any) -> int:
     if isinstance(random_state, Integral):
         return int(random_state) % 2**32
     return int(check_random_state(random_state).randint(2**31))
-
-
-def check_count(name: str, value: Any) -> None:
-    if not isinstance(value, Integral) or value < 1:
-        raise LegoError(f"{name} must be a whole number from 1 up, not {value!r}.")
 
 
 def choose_learner(learner: Any, seed: int) -> Learner:

@@ -7,15 +7,17 @@ from typing import Any
 import numpy as np
 from sklearn.tree import DecisionTreeRegressor
 
-from lego_core.classifiers.base import MultiLabelMethod, RawPrediction, Reduction, check_count, seed_of
+from lego_core.classifiers.base import MultiLabelMethod, RawPrediction, Reduction, seed_of
 from lego_core.classifiers.cost import Shape
 from lego_core.classifiers.kernels import KernelCache
 from lego_core.classifiers.learners.base import Learner
 from lego_core.classifiers.per_label import chain_links, predict_chain
 from lego_core.classifiers.powerset import fit_powersets, predict_powerset
 from lego_core.classifiers.registry import DEFAULT_LEARNER, LearnerEntry, MethodEntry
-from lego_core.classifiers.training import TrainingSet, thread_count
+from lego_core.classifiers.training import TrainingSet
 from lego_core.classifiers.trees import Forest
+from lego_core.concurrency.threads import thread_count
+from lego_core.validation import check_count
 
 CHAINS, CHAIN_SHARE = 10, 2 / 3
 SUBSET_SIZE, MODELS_PER_LABEL = 3, 2

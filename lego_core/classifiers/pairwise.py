@@ -8,7 +8,6 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from lego_core.arrays.blas import one_blas_thread
 from lego_core.classifiers.base import RawPrediction, Reduction, predict_labels
 from lego_core.classifiers.cost import Shape
 from lego_core.classifiers.kernels import KernelCache, Subproblem, batches
@@ -16,6 +15,7 @@ from lego_core.classifiers.learners.base import Learner, Submodel
 from lego_core.classifiers.registry import DEFAULT_LEARNER, DEFAULT_THRESHOLD, LearnerEntry, MethodEntry
 from lego_core.classifiers.training import TrainingSet
 from lego_core.classifiers.voting import Election
+from lego_core.concurrency.blas import one_blas_thread
 from lego_core.errors import LegoError
 
 MOST_LABELS = 500  # 124,750 pairs

@@ -4,23 +4,21 @@ import copy
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import partial
-from numbers import Integral
 from time import perf_counter
 from typing import Any, Self, TypeVar
 
 import numpy as np
 import pandas as pd
-from joblib import effective_n_jobs
 from sklearn import config_context
 
 from lego_core.classifiers.encoding import Encoder, check_cells
 from lego_core.classifiers.kernels import KernelCache, Subproblem, kernel_fits
 from lego_core.classifiers.learners.base import Learner, Submodel
 from lego_core.classifiers.learners.wrapped import Wrapped
-from lego_core.data.frames import as_tables
-from lego_core.errors import LegoError
+from lego_core.concurrency.progress import Progress, stretch
+from lego_core.concurrency.threads import thread_count
+from lego_core.data.frames import as_tables, group_numbers
 
 WORKING_BYTES = 1_200_000_000  # for all the fits that run at once
 Built = TypeVar("Built")
@@ -56,27 +54,18 @@ class SharedWork:
         return self.built[key][0]
 
 
-@dataclass
-class _Progress:
-    tell: Callable[[float], None] | None
-    start: float = 0.0  # the present stage, in shares of the whole fit
-    length: float = 1.0
-
-
 class TrainingSet:
     """`groups` marks rows that are held out together. `progress` is told the share of a fit that is done."""
 
-    def __init__(
-        self, X: Any, Y: Any, groups: Any = None, progress: Callable[[float], None] | None = None
-    ) -> None:
+    def __init__(self, X: Any, Y: Any, groups: Any = None, progress: Progress | None = None) -> None:
         self.attributes, labels = training_tables(X, Y)
         self.has_names = hasattr(X, "columns") and all(isinstance(name, str) for name in X.columns)
         self.label_names = list(labels.columns)
         self.labels = labels.to_numpy()
-        self.groups = _group_codes(groups, len(labels))
+        self.groups = group_numbers(groups, len(labels))
         self.work = SharedWork()
         self._part: Hashable = None  # which inner fold this is, if any
-        self._progress = _Progress(progress)
+        self._stages = [stretch(progress)]  # the innermost last; inner folds share the list
 
     def shared(self, key: Hashable, build: Callable[[], Built]) -> Built:
         """Build once for all methods. `build` must not itself be the first to ask for shared work."""
@@ -114,17 +103,14 @@ class TrainingSet:
     @contextmanager
     def stage(self, start: float, whole: float, length: float = 1) -> Iterator[None]:
         """Inside, progress from 0 to 1 counts as from `start` to `start + length` parts of `whole`."""
-        progress = self._progress
-        outer = progress.start, progress.length
-        progress.start, progress.length = outer[0] + outer[1] * start / whole, outer[1] * length / whole
+        self._stages.append(stretch(self._stages[-1], start / whole, (start + length) / whole))
         try:
             yield
         finally:
-            progress.start, progress.length = outer
+            self._stages.pop()
 
     def report(self, share: float) -> None:
-        if self._progress.tell:
-            self._progress.tell(self._progress.start + share * self._progress.length)
+        self._stages[-1](share)
 
     def run(self, tasks: Sequence[Callable[[], Built]], threads: int) -> list[Built]:
         """The results of independent tasks, in order, with progress reported as they end."""
@@ -150,17 +136,3 @@ class TrainingSet:
 
         threads = min(thread_count(n_jobs), WORKING_BYTES // learner.working_bytes(Subproblem(cache)))
         return self.run([partial(fit, each) for each in problems], threads if learner.thread_safe else 1)
-
-
-def thread_count(n_jobs: Any) -> int:
-    if n_jobs is not None and (not isinstance(n_jobs, Integral) or n_jobs == 0):
-        raise LegoError(f"n_jobs must be a number of threads, or -1 for all cores, not {n_jobs!r}.")
-    return effective_n_jobs(n_jobs)
-
-
-def _group_codes(groups: Any, rows: int) -> np.ndarray:
-    """Each row's group as a number from 0. A row without one is a group of its own."""
-    codes = np.full(rows, -1) if groups is None else pd.factorize(pd.Series(groups))[0]
-    if len(codes) != rows:
-        raise LegoError(f"There are {rows:,} rows, but the groups are given for {len(codes):,}.")
-    return np.where(codes < 0, codes.max() + (codes < 0).cumsum(), codes)

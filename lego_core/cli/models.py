@@ -19,6 +19,7 @@ from lego_core.classifiers.registry import (
 from lego_core.cli.options import Data, load_dataset, mines, reads_data
 from lego_core.cli.output import Force, OutputFile, write_csv
 from lego_core.cli.terminal import progress
+from lego_core.concurrency.progress import Progress
 from lego_core.data.options import ReadOptions
 from lego_core.entries import check_choice
 from lego_core.mining.settings import MiningSettings
@@ -105,7 +106,7 @@ def _warn_if_long(classifier: "LegoClassifier", dataset: "Dataset") -> None:
     typer.echo(text, err=True)
 
 
-def _with_time_left(report: Callable[..., None], classifier: "LegoClassifier") -> Callable[[float], None]:
+def _with_time_left(report: Callable[..., None], classifier: "LegoClassifier") -> Progress:
     """Names the stage and, in training, works out the time left from the parts that have ended."""
     from lego_core.experiments.estimate import duration
 

@@ -109,3 +109,13 @@ def training_columns(X: Any, names: list[str], by_name: bool = True) -> pd.DataF
     if attributes.shape[1] != len(names):
         raise LegoError(f"The model needs {len(names)} attributes, but the data has {attributes.shape[1]}.")
     return attributes.set_axis(names, axis=1)
+
+
+def group_numbers(groups: Any, rows: int) -> np.ndarray:
+    """Each row's group, from 0 in order of appearance. A row without one gets a group of its own."""
+    if groups is None:
+        return np.arange(rows)
+    if np.shape(groups) != (rows,):
+        raise LegoError(f"The groups need one value for each of the {rows:,} rows.")
+    numbers = pd.factorize(pd.Series(groups))[0]
+    return np.where(numbers < 0, numbers.max() + np.cumsum(numbers < 0), numbers)

@@ -3,8 +3,8 @@
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
+from lego_core.data.frames import group_numbers
 from lego_core.entries import check_choice
 from lego_core.errors import LegoError
 from lego_core.evaluation.scored import label_matrix
@@ -77,14 +77,6 @@ def make_folds(
             fold_of = _stratify(labels, folds, rng)
         pairs += [(np.flatnonzero(fold_of != k), np.flatnonzero(fold_of == k)) for k in range(folds)]
     return pairs
-
-
-def group_numbers(groups: Any, rows: int) -> np.ndarray:
-    """Each row's group, from 0 in order of appearance. A row without one gets a group of its own."""
-    if np.shape(groups) != (rows,):
-        raise LegoError(f"The groups must be one value for each of the {rows:,} rows.")
-    numbers = pd.factorize(pd.Series(groups))[0]
-    return np.where(numbers < 0, numbers.max() + np.cumsum(numbers < 0), numbers)
 
 
 def _given_split(test_rows: np.ndarray | None, group_of: np.ndarray | None) -> tuple[np.ndarray, np.ndarray]:

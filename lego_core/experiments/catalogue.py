@@ -6,7 +6,6 @@ import uuid
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
-from functools import lru_cache
 from pathlib import Path
 
 from lego_core.data.dataset import Dataset
@@ -166,9 +165,7 @@ def _score_files() -> dict[str, Path]:
     return {path.stem: path for path in paths}
 
 
-@lru_cache(maxsize=64)
-def _read_scores(path: Path, _stamp: tuple) -> Scores:
-    return Scores.read(path)
+_read_scores = workspace.until_changed(Scores.read, most=64)
 
 
 def list_scores() -> dict[str, Scores]:
@@ -176,7 +173,7 @@ def list_scores() -> dict[str, Scores]:
     found = {}
     for reference, path in _score_files().items():
         with suppress(LegoError, OSError):
-            found[reference] = _read_scores(path, workspace.stamp(path))
+            found[reference] = _read_scores(path)
     return found
 
 

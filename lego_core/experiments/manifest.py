@@ -16,8 +16,9 @@ from pydantic import AwareDatetime, Field, PlainSerializer, PlainValidator
 from lego_core import __version__
 from lego_core.data.catalogue import storage
 from lego_core.data.dataset import Dataset
+from lego_core.data.frames import group_numbers
 from lego_core.errors import LegoError
-from lego_core.evaluation.folds import group_numbers, make_folds
+from lego_core.evaluation.folds import make_folds
 from lego_core.experiments import control
 from lego_core.experiments.arrays import write_arrays
 from lego_core.experiments.spec import ExperimentSpec

@@ -10,6 +10,7 @@ from typing import Any, Protocol
 
 from joblib.externals.loky import ProcessPoolExecutor
 
+from lego_core.concurrency.threads import in_background
 from lego_core.data.dataset import Dataset
 
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
@@ -39,17 +40,7 @@ class OneThread:
         return 1
 
     def submit(self, task: Callable, dataset: Dataset, *arguments: Any) -> Future:
-        future: Future = Future()
-
-        def work() -> None:
-            try:
-                future.set_result(task(dataset, *arguments))
-            except Exception as error:
-                future.set_exception(error)
-
-        # Not an executor's thread, which Python would wait for when it exits.
-        threading.Thread(target=work, daemon=True).start()
-        return future
+        return in_background(task, dataset, *arguments)
 
     def result(self, future: Future) -> Any:
         return future.result()

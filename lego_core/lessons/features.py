@@ -4,14 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtri
 
-from lego_core.arrays.statistics import ALPHA
 from lego_core.classifiers import SharedSplit
 from lego_core.data.catalogue.teaching.dice import Dice
 from lego_core.data.dataset import Dataset
 from lego_core.estimators import attribute_set, find_descriptions
 from lego_core.evaluation.factors import title_of
+from lego_core.mining.association import Z_95
 from lego_core.mining.description import Description
 from lego_core.mining.settings import MiningSettings
 from lego_core.selection import ATTRIBUTE_SETS
@@ -71,7 +70,7 @@ def fit_all(training: Dataset, descriptions: list[Description]) -> dict[tuple[st
 def gain(before: Fit, after: Fit) -> float:
     """The change in accuracy, or 0 if its 95% interval over the fresh rows includes 0."""
     changes = after.right - before.right
-    margin = ndtri(1 - ALPHA / 2) * changes.std(ddof=1) / np.sqrt(len(changes))
+    margin = Z_95 * changes.std(ddof=1) / np.sqrt(len(changes))
     return float(changes.mean()) if abs(changes.mean()) > margin else 0.0
 
 

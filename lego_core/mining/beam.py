@@ -5,18 +5,19 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise, product
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from lego_core.arrays.bits import pack_rows
+from lego_core.concurrency.progress import Progress
+from lego_core.concurrency.threads import Map
 from lego_core.mining import kernels, overlap
 from lego_core.mining.attributes import RankedAttributes
 from lego_core.mining.kernels import COVER, ROWS, UNUSED
 from lego_core.mining.refinements import Refinements
 from lego_core.mining.settings import MiningSettings
 
-Progress = Callable[[float], None]  # told the share done; it may raise to stop the work
 Scorer = Callable[[Refinements], tuple[np.ndarray, np.ndarray]]  # each one's quality and details
 _TASK_ROWS = 8_000_000  # listed rows in one task: it keeps memory flat and progress smooth
 _DIVERSE_POOL = 50  # a diverse beam is picked from this many times its width
@@ -61,9 +62,7 @@ class BeamSearch:
     symmetric: bool = False  # whether a subgroup and its complement always tie
     final_covers: bool = True  # whether to tell apart the last level's covers, which only the results need
 
-    def levels(
-        self, run: Callable[..., Iterable[Any]] = map, threads: int = 1, progress: Progress | None = None
-    ) -> Iterator[Level]:
+    def levels(self, run: Map = map, threads: int = 1, progress: Progress | None = None) -> Iterator[Level]:
         """`run` maps a function over tasks, in order, on `threads` threads."""
         settings, columns = self.settings, len(self.attributes.names)
         beam = np.full((1, settings.depth, 4), UNUSED, np.int32)

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from lego_core.concurrency.progress import Progress, stretch
 from lego_core.errors import LegoError
 from lego_core.mining import noise
-from lego_core.mining.beam import Progress
 from lego_core.mining.changes import largest_changes, z_scores
 from lego_core.mining.refinements import Refinements
 from lego_core.mining.search import search
@@ -62,7 +62,7 @@ def confirm(
         raise LegoError(f"Both the mining part and the held-out part need at least two {unit}.")
     split, *seeds = np.random.SeedSequence(random_state).spawn(1 + _DRAWS)
     is_held = np.random.default_rng(split).permutation(count)[study.group_of_row] < held
-    found = search(study.take(~is_held), progress=progress and (lambda share: progress(share / 2)))
+    found = search(study.take(~is_held), progress=stretch(progress, 0, 0.5))
     top, unseen = found.findings[:TOP], study.take(is_held)
 
     masks = found.covers(unseen.X, top).T
@@ -73,8 +73,7 @@ def confirm(
         observed, beaten = evidence.quality(subgroups), np.ones(len(top))
         for done, seed in enumerate(seeds):
             beaten += evidence.with_signs(noise.random_signs(unseen, seed)).quality(subgroups) >= observed
-            if progress:
-                progress((1 + (len(tests) + done / _DRAWS) / len(unseen.evidence())) / 2)
+            stretch(progress, 0.5, 1)((len(tests) + done / _DRAWS) / len(unseen.evidence()))
         tests.append(np.minimum(beaten / (_DRAWS + 1) * len(top), 1))
 
     rows, quality = masks.sum(axis=1), study.settings.measure.scorer(unseen)(subgroups)[0]

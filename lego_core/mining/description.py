@@ -129,6 +129,11 @@ class Description:
     def attributes(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(condition.attribute for condition in self.conditions))
 
+    @property
+    def key(self) -> frozenset[Condition]:
+        """The same for the same conditions in any order."""
+        return frozenset(self.conditions)
+
     def covers(self, X: Any) -> np.ndarray:
         """A boolean mask of the rows that meet every condition."""
         return covers([self], X)[:, 0]

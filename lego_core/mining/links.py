@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtr
 
-from lego_core.arrays.blas import one_blas_thread
 from lego_core.arrays.statistics import ALPHA
+from lego_core.concurrency.blas import one_blas_thread
 from lego_core.mining.association import CELLS, FEWEST_CASES, TOO_FEW, directions, with_interval
 from lego_core.mining.noise import Verdict
 from lego_core.mining.odds import basis

@@ -5,18 +5,19 @@ in the links. Shuffling the rows would instead ask whether the labels depend on 
 """
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import partial
-from typing import Any
 
 import numpy as np
 from scipy.special import ndtri
 
 from lego_core.arrays.statistics import ALPHA
+from lego_core.concurrency.progress import Progress
+from lego_core.concurrency.threads import Map
 from lego_core.errors import LegoError
-from lego_core.mining.beam import BeamSearch, Progress
+from lego_core.mining.beam import BeamSearch
 from lego_core.mining.odds.evidence import Evidence
 from lego_core.mining.study import Study
 from lego_core.validation import parsed
@@ -134,7 +135,7 @@ def run_noise_test(
     observed: Iterable[np.ndarray],
     draws: int,
     seed: int | None,
-    run: Callable[..., Iterable[Any]],
+    run: Map,
     progress: Progress,
 ) -> NoiseTest:
     """Test descriptions whose evidence under each of the study's models is `observed`."""

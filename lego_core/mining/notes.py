@@ -50,9 +50,7 @@ def _read(dataset: Dataset) -> tuple[dict[frozenset, dict[Path, _NoteRecord]], d
     for path in sorted(_folder(dataset).glob("*.json")):
         try:
             record = _NoteRecord.read(path)
-            files.setdefault(frozenset(Description.from_record(record.description).conditions), {})[path] = (
-                record
-            )
+            files.setdefault(Description.from_record(record.description).key, {})[path] = record
         except LegoError as error:
             errors[path] = error
         except OSError as error:
@@ -75,7 +73,7 @@ def load_notes(dataset: Dataset) -> dict[Description, Note]:
 
 def note_on(dataset: Dataset, description: Description) -> Note:
     """Whatever the order of the description's conditions. An empty note if there is none."""
-    return _note_in(_read(dataset)[0].get(frozenset(description.conditions), {}))
+    return _note_in(_read(dataset)[0].get(description.key, {}))
 
 
 def unreadable(dataset: Dataset) -> dict[Path, LegoError]:
@@ -94,10 +92,7 @@ def note_files(dataset: Dataset, notes: dict[Description, Note]) -> dict[Path, b
     files, errors = _read(dataset)
     contents = {}
     for description, note in notes.items():
-        stored = {
-            path: record.description
-            for path, record in files.get(frozenset(description.conditions), {}).items()
-        }
+        stored = {path: record.description for path, record in files.get(description.key, {}).items()}
         if not stored:
             name = hashlib.sha256(json.dumps(description.to_record()).encode()).hexdigest()[:16]
             stored = {_folder(dataset) / f"{name}.json": as_stored(description)}
@@ -135,3 +130,7 @@ def update_note(
                 workspace.set_aside(path)
             workspace.write_atomically(path, content)
     return note
+
+
+def load_starred(dataset: Dataset) -> list[Description]:
+    return [description for description, note in load_notes(dataset).items() if note.starred]

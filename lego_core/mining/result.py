@@ -169,6 +169,19 @@ class MiningResult:
         """Which rows of X each description covers, shape (rows, descriptions)."""
         return covers(self.descriptions if indices is None else [self.descriptions[i] for i in indices], X)
 
+    @cached_property
+    def _ranks(self) -> dict[frozenset, int]:
+        return {found.key: rank for rank, found in enumerate(self.descriptions, 1)}
+
+    def rank_of(self, description: Description) -> int | None:
+        """From 1, whatever the order of its conditions. None if the search did not find it."""
+        return self._ranks.get(description.key)
+
+    def subgroup(self, description: Description) -> Subgroup:
+        """The one that the search found, with its p-value, or else what `evaluate` gives."""
+        rank = self.rank_of(description)
+        return self.evaluate(description) if rank is None else self[rank - 1]
+
     def evaluate(self, description: Description) -> Subgroup:
         """Score any description as the search would have. It gets no p-value."""
         mask = description.covers(self.X)

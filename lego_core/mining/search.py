@@ -8,10 +8,11 @@ from operator import methodcaller
 from typing import Any
 
 import numpy as np
-from joblib import effective_n_jobs
 
+from lego_core.concurrency.progress import Progress, stretch
+from lego_core.concurrency.threads import Map, thread_count
 from lego_core.mining import noise
-from lego_core.mining.beam import BeamSearch, Progress, join
+from lego_core.mining.beam import BeamSearch, join
 from lego_core.mining.qualities import QUALITIES
 from lego_core.mining.result import MiningResult
 from lego_core.mining.settings import MiningSettings
@@ -25,13 +26,12 @@ class _Workers(ThreadPoolExecutor):
     """Threads that repeat the share done before each task, which gives `progress` a chance to stop them."""
 
     def __init__(self, n_jobs: int, progress: Progress | None) -> None:
-        self.threads, self._progress, self._done = effective_n_jobs(n_jobs), progress, 0.0
+        self.threads, self._progress, self._done = thread_count(n_jobs), stretch(progress), 0.0
         super().__init__(self.threads)
 
     def tell(self, share: float) -> None:
         self._done = max(self._done, share)
-        if self._progress:
-            self._progress(self._done)
+        self._progress(self._done)
 
     def run(self, work: Callable[[Any], Any], tasks: Iterable[Any]) -> Iterable[Any]:
         def task(argument: Any) -> Any:
@@ -41,11 +41,7 @@ class _Workers(ThreadPoolExecutor):
         return self.map(task, tasks) if self.threads > 1 else map(task, tasks)
 
 
-def _stretch(progress: Progress | None, start: float, end: float) -> Progress:
-    return lambda share: progress(start + share * (end - start)) if progress else None
-
-
-def prepare(study: Study, run: Callable[..., Iterable[Any]] = map) -> BeamSearch:
+def prepare(study: Study, run: Map = map) -> BeamSearch:
     measure = study.settings.measure
     return BeamSearch(study.attributes, study.settings, measure.scorer(study, run), measure.symmetric)
 
@@ -126,10 +122,10 @@ def mine(
     settings = MiningSettings.from_keywords({name: given[name] for name in vars(_DEFAULT)} | unknown)
     draws = noise.check_draws(settings.measure.draws if permutations is None else permutations)
     searched = _SEARCH_IN_DRAWS / (_SEARCH_IN_DRAWS + draws)
-    result = search(Study.of(X, Y, settings, groups, adjust_only), n_jobs, _stretch(progress, 0, searched))
+    result = search(Study.of(X, Y, settings, groups, adjust_only), n_jobs, stretch(progress, 0, searched))
     if not draws:
         return result
-    return noise_test(result, draws, _stretch(progress, searched, 1), n_jobs, random_state)
+    return noise_test(result, draws, stretch(progress, searched, 1), n_jobs, random_state)
 
 
 def search(study: Study, n_jobs: int = -1, progress: Progress | None = None) -> MiningResult:

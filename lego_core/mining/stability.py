@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from lego_core.arrays.bits import unpack_masks
 from lego_core.mining.subgroup import Subgroup
-from lego_core.networks.network import Pair, unpack_masks
+from lego_core.networks.network import Pair
 
 RESAMPLES = 200
 

@@ -5,7 +5,6 @@ import re
 import shutil
 import uuid
 from dataclasses import replace
-from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Self
 from weakref import WeakKeyDictionary
@@ -150,13 +149,13 @@ def _folders(dataset: Dataset) -> list[Path]:
 def _inspect(path: Path) -> Record | LegoError | None:
     """The settings, or nothing for another file that is sound, or else what is wrong with it."""
     try:
-        return _inspect_once(path, workspace.stamp(path))
+        return _inspect_once(path)
     except OSError as error:
         return DamagedError(f"{path} cannot be read: {error.strerror}.")
 
 
-@lru_cache(maxsize=4096)
-def _inspect_once(path: Path, _stamp: tuple) -> Record | LegoError | None:
+@workspace.until_changed
+def _inspect_once(path: Path) -> Record | LegoError | None:
     try:
         record = FILES[path.name].read(path)
     except LegoError as error:

@@ -1,6 +1,6 @@
 """A table made ready for one search. Each part is computed when first needed, and then shared."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
@@ -9,16 +9,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lego_core.arrays.blas import one_blas_thread
+from lego_core.arrays.bits import unpack_masks
+from lego_core.concurrency.blas import one_blas_thread
+from lego_core.concurrency.threads import Map
 from lego_core.data.dataset import Dataset
-from lego_core.data.frames import as_attributes, as_tables, nominal_codes
+from lego_core.data.frames import as_attributes, as_tables, group_numbers, nominal_codes
 from lego_core.errors import LegoError
 from lego_core.mining.attributes import RankedAttributes
 from lego_core.mining.odds import basis
 from lego_core.mining.odds.evidence import Evidence, informative_pairs
 from lego_core.mining.settings import MiningSettings
 from lego_core.networks.learning import NetworkLearner
-from lego_core.networks.network import unpack_masks
 from lego_core.text.phrases import quoted
 
 
@@ -47,8 +48,7 @@ class Study:
             if groups not in X.columns or X.shape[1] == 1:
                 raise LegoError(f"To be the groups, {quoted(groups)} must be one of several attributes.")
             X, groups = X.drop(columns=groups), X[groups]
-        if groups is not None and np.shape(groups) != (len(X),):
-            raise LegoError(f"The groups need one value for each of the {len(X):,} rows.")
+        group_numbers(groups, len(X))  # refuses the wrong number of them
         if adjust_only is not None and len(adjust_only := as_attributes(adjust_only)) != len(X):
             raise LegoError(f"The adjust-only columns need one value for each of the {len(X):,} rows.")
         learner = NetworkLearner(Y, settings.labels, settings.optimal, settings.measure.network_score)
@@ -79,20 +79,17 @@ class Study:
         return [self.attributes, *([RankedAttributes(self.adjust_only)] if has_more else [])]
 
     @cached_property
-    def _group_codes(self) -> np.ndarray:
-        return np.zeros(len(self.X), np.int32) if self.groups is None else nominal_codes(self.groups)[0]
-
-    @cached_property
     def order(self) -> np.ndarray:
         """An order that the rows' contents fix. Whatever rounds or draws lots does so in this order."""
         hashes = (table.row_hashes() for table in self._tables)
-        return np.lexsort([self._group_codes, self.learner.set_of_row, *hashes])
+        groups = [] if self.groups is None else [nominal_codes(self.groups)[0]]
+        return np.lexsort([*groups, self.learner.set_of_row, *hashes])
 
     @cached_property
     def group_of_row(self) -> np.ndarray:
         """Numbered from 0 in canonical order. A row without a group is a group of its own."""
-        codes, numbers = self._group_codes[self.order], np.empty(len(self.X), np.int64)
-        numbers[self.order] = pd.factorize(np.where(codes > 0, codes, -np.arange(len(codes))))[0]
+        numbers = group_numbers(self.groups, len(self.X))
+        numbers[self.order] = pd.factorize(numbers[self.order])[0]
         return numbers
 
     @cached_property
@@ -128,9 +125,7 @@ class Study:
         codes, nominal = self.covariates[name]
         return basis.expand(codes[self.order], nominal)
 
-    def weigh(
-        self, names: Iterable[str], pairs: np.ndarray, run: Callable[..., Iterable[Any]] = map
-    ) -> Evidence:
+    def weigh(self, names: Iterable[str], pairs: np.ndarray, run: Map = map) -> Evidence:
         """The evidence on these pairs, adjusted for these covariates."""
         with one_blas_thread():
             columns = basis.regressors(map(self.expanded, names if len(pairs) else ()), self.labels)
@@ -140,7 +135,7 @@ class Study:
     def _evidence(self) -> list[Evidence]:
         return []
 
-    def evidence(self, run: Callable[..., Iterable[Any]] = map) -> list[Evidence]:
+    def evidence(self, run: Map = map) -> list[Evidence]:
         """The adjusted evidence and then the crude; only the crude if nothing is adjusted for."""
         if not self._evidence:
             adjusted = [self.weigh(self.covariates, self.pairs, run)] if self.covariates else []

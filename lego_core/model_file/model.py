@@ -14,10 +14,11 @@ from lego_core import __version__
 from lego_core.classifiers.base import MultiLabelMethod, Prediction
 from lego_core.classifiers.blend import Blend
 from lego_core.classifiers.registry import METHODS
+from lego_core.concurrency.progress import Progress
 from lego_core.data.dataset import Dataset
 from lego_core.data.frames import Kind, as_numbers, kind_of
 from lego_core.errors import LegoError
-from lego_core.estimators import LegoClassifier, Progress, attribute_set
+from lego_core.estimators import LegoClassifier, attribute_set
 from lego_core.mining.description import Description
 
 _PROBE_ROWS = 12

@@ -6,10 +6,6 @@ from dataclasses import dataclass
 import pandas as pd
 
 from lego_core.networks.network import Network, Pair
-from lego_core.text.names import without_stem
-from lego_core.text.phrases import counted
-
-_NAMED_IN_A_SENTENCE = 3
 
 
 @dataclass(frozen=True)
@@ -70,26 +66,3 @@ class Comparison:
             for pair in pairs
         ]
         return pd.DataFrame(rows, columns=["label", "other label", "change", "through"])
-
-    def sentence(self) -> str:
-        """What changed, in plain words."""
-        if not self.edits:
-            return "The same labels are linked here as in all rows, though a link may differ in strength."
-        names = without_stem(self.before.labels)
-        parts = [
-            f"{counted(len(pairs), noun)} {verb}{'s' if len(pairs) == 1 else ''} ({_named(pairs, names)})"
-            for pairs, noun, verb in (
-                (self.lost, "link", "disappear"),
-                (self.gained, "new link", "appear"),
-                (self.lost_v_structures, "v-structure", "disappear"),
-                (self.gained_v_structures, "new v-structure", "appear"),
-            )
-            if pairs
-        ]
-        stays = {0: "no link stays", 1: "1 link stays"}.get(len(self.kept), f"{len(self.kept)} links stay")
-        return f"Here {', '.join(parts[:-1])}{' and ' * (len(parts) > 1)}{parts[-1]}; {stays}."
-
-
-def _named(pairs: list[Pair], names: dict[str, str]) -> str:
-    named = ", ".join(f"{names[one]} – {names[other]}" for one, other in pairs[:_NAMED_IN_A_SENTENCE])
-    return named + (", …" if len(pairs) > _NAMED_IN_A_SENTENCE else "")

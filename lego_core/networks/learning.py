@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 from scipy.special import gammaln, xlogy
 
+from lego_core.arrays.bits import as_masks, unpack_masks
 from lego_core.data.frames import as_labels
 from lego_core.errors import LegoError
 from lego_core.networks import kernels
-from lego_core.networks.network import Network, network_from_masks, unpack_masks
+from lego_core.networks.network import Network, network_from_masks
 
 MAX_LABELS = 64
 OPTIMAL_GLOBAL = 16
@@ -64,7 +65,7 @@ class NetworkLearner:
             )
         self.optimal = optimal or m <= OPTIMAL_SUBGROUP
         values = Y.to_numpy()[:, Y.columns.get_indexer(self.labels)]
-        self.sets, self.set_of_row = np.unique(values @ (1 << np.arange(m)), return_inverse=True)
+        self.sets, self.set_of_row = np.unique(as_masks(values), return_inverse=True)
         self.counts = self.count(slice(None))
         rows, prior = np.arange(len(Y) + 1), 0.5 ** np.arange(m + 2)[:, None]
         if score == "bic":
@@ -88,7 +89,7 @@ class NetworkLearner:
         random = np.random.RandomState(0)
         for _ in range(RESTARTS if m > OPTIMAL_GLOBAL else 0):
             kept = random.random_sample(m) > 0.25
-            start = np.where(kept, best.masks[0] & kept @ (1 << np.arange(m)), 0)
+            start = np.where(kept, best.masks[0] & as_masks(kept), 0)
             climbed = self._learn(self.counts[None], start, optimal=False)
             if climbed.scores[0] > best.scores[0] + kernels.TOLERANCE:
                 best = climbed

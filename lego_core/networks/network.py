@@ -10,6 +10,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
+from lego_core.arrays.bits import as_masks, unpack_masks
 from lego_core.errors import LegoError
 
 if TYPE_CHECKING:
@@ -73,8 +74,7 @@ class Network:
     @property
     def masks(self) -> np.ndarray:
         """Each label's parents as a bit mask, as the kernels take them."""
-        masks = [sum(1 << self.labels.index(parent) for parent in self.parents(x)) for x in self.labels]
-        return np.array(masks, dtype=np.uint64).view(np.int64)
+        return as_masks(nx.to_numpy_array(self.to_networkx(), dtype=np.int8).T)
 
     @cached_property
     def constant_labels(self) -> dict[str, int]:
@@ -95,7 +95,7 @@ class Network:
         if not self.counts.size:
             return dict.fromkeys((self.pair(*edge) for edge in self.edges), 0.0)
         values, masks, strengths = self.sets.to_numpy(np.int64), self.masks, {}
-        sets = values @ (1 << np.arange(len(self.labels)))
+        sets = as_masks(values)
         for edge in self.edges:
             parent, child = map(self.labels.index, edge)
             strata, stratum = np.unique(sets & masks[child] & ~(np.int64(1) << parent), return_inverse=True)
@@ -200,7 +200,7 @@ class Network:
                 raise LegoError(f"{label} has {len(parents)} parents, too many for a full probability table.")
             combinations, _, seen = self.tally(label)
             chance = np.full(2 ** len(parents), 0.5)
-            chance[combinations @ (1 << np.arange(len(parents)))[::-1]] = seen
+            chance[as_masks(combinations[:, ::-1])] = seen
             model.add_edges_from([(parent, name) for parent in parents])
             model.add_cpds(TabularCPD(name, 2, [1 - chance, chance], parents, [2] * len(parents)))
         return model
@@ -210,8 +210,3 @@ def network_from_masks(labels: tuple[str, ...], masks: np.ndarray, **fields: Any
     children, parents = np.nonzero(unpack_masks(masks, len(labels)))
     edges = tuple((labels[parent], labels[child]) for child, parent in zip(children, parents, strict=True))
     return Network(labels, edges, **fields)
-
-
-def unpack_masks(masks: np.ndarray, width: int) -> np.ndarray:
-    """Bit masks as zeros and ones, along a new last axis."""
-    return (masks[..., None] >> np.arange(width) & 1).astype(np.int8)

@@ -6,6 +6,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
+from lego_core.arrays.bits import as_masks
 from lego_core.networks.network import MAX_FACTOR_LABELS, Network
 
 SAMPLES = 100_000
@@ -52,7 +53,7 @@ def _sampled(network: Network, order: list[str], fixed: Mapping[str, int]) -> pd
         keys = np.zeros(SAMPLES, np.int64)
         for place, parent in enumerate(network.parents(label)):
             keys |= drawn[parent] << place
-        places = pd.Index(combinations @ (1 << np.arange(combinations.shape[1]))).get_indexer(keys)
+        places = pd.Index(as_masks(combinations)).get_indexer(keys)
         chance = np.append(seen, 0.5)[places]
         if label in fixed:
             drawn[label] = np.full(SAMPLES, fixed[label], np.int64)

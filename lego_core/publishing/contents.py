@@ -6,6 +6,7 @@ from functools import cached_property
 
 import pandas as pd
 
+from lego_core.concurrency.progress import Progress, stretch
 from lego_core.data.catalogue import library
 from lego_core.data.dataset import Dataset
 from lego_core.entries import check_choice
@@ -14,7 +15,6 @@ from lego_core.evaluation.measures import QUALITY_MEASURES, THESIS_MEASURES
 from lego_core.experiments.store import Run
 from lego_core.experiments.tables import KEYS
 from lego_core.mining import damage, noise, store
-from lego_core.mining.beam import Progress
 from lego_core.mining.description import Description
 from lego_core.mining.notes import Note, load_notes
 from lego_core.mining.result import MiningResult
@@ -106,18 +106,12 @@ class Chapter:
         """Stars first, and then by rank."""
         return sorted(map(self._entry, self.notes), key=lambda e: (not e.note.starred, not e.rank, e.rank))
 
-    @cached_property
-    def _ranks(self) -> dict[frozenset, int]:
-        """By the conditions, in whatever order a note's description has them."""
-        descriptions = self.result.descriptions if self.result else ()
-        return {frozenset(found.conditions): rank for rank, found in enumerate(descriptions, 1)}
-
     def _entry(self, description: Description) -> Entry:
-        rank, subgroup = self._ranks.get(conditions := frozenset(description.conditions)), None
+        rank, subgroup = None, None
         if self.result is not None:
             with suppress(LegoError):
-                subgroup = self.result[rank - 1] if rank else self.result.evaluate(description)
-        notes = (note for noted, note in self.notes.items() if frozenset(noted.conditions) == conditions)
+                rank, subgroup = self.result.rank_of(description), self.result.subgroup(description)
+        notes = (note for noted, note in self.notes.items() if noted.key == description.key)
         return Entry(subgroup.description if subgroup else description, subgroup, rank, next(notes, Note()))
 
 
@@ -148,24 +142,20 @@ class Report:
         return [place for place, cell in enumerate(self.run.cells) if cell.key in keys]
 
 
-def _quiet(_share: float) -> None:
-    pass
-
-
 def of_dataset(
-    dataset: Dataset, options: ReportOptions, search: str | None = None, progress: Progress = _quiet
+    dataset: Dataset, options: ReportOptions, search: str | None = None, progress: Progress | None = None
 ) -> Report:
     """A report without an experiment: on `search`, or the newest one, or one with the default settings."""
     saved = store.saved_searches(dataset)
     settings = saved.get(search or next(iter(saved), ""), MiningSettings())
-    return Report(options, [_chapter(dataset.name, dataset, settings, options, progress)])
+    return Report(options, [_chapter(dataset.name, dataset, settings, options, stretch(progress))])
 
 
 def of_run(
     run: Run,
     options: ReportOptions,
     searches: dict[str, MiningSettings] | None = None,
-    progress: Progress = _quiet,
+    progress: Progress | None = None,
 ) -> Report:
     """Each dataset is mined with the run's settings, unless `searches` has others for its fingerprint."""
     chapters: list[Chapter] = []
@@ -176,14 +166,8 @@ def of_run(
             chapters.append(Chapter(name, None, why_not=why_not, fingerprint=info.fingerprint))
             continue
         settings = (searches or {}).get(info.fingerprint, run.spec.mining)
-        chapter = _chapter(
-            name,
-            dataset,
-            settings,
-            options,
-            lambda share: progress((len(chapters) + share) / len(run.datasets)),
-        )
-        chapters.append(chapter)
+        ends = (place / len(run.datasets) for place in (len(chapters), len(chapters) + 1))
+        chapters.append(_chapter(name, dataset, settings, options, stretch(progress, *ends)))
     return Report(options, chapters, run, run.measures())
 
 

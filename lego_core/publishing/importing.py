@@ -176,10 +176,10 @@ def _add_searches(packed: PackedDataset, changes: _Changes, imported: Imported) 
 
 
 def _add_notes(packed: PackedDataset, changes: _Changes, imported: Imported) -> None:
-    own = {frozenset(d.conditions): note for d, note in notes.load_notes(packed.dataset).items()}
+    own = {d.key: note for d, note in notes.load_notes(packed.dataset).items()}
     changed = {}
     for description, theirs in packed.notes.items():
-        mine = own.get(frozenset(description.conditions), notes.Note())
+        mine = own.get(description.key, notes.Note())
         if (note := mine.merged(theirs)) != mine:
             changed[description] = note
     damaged = notes.unreadable(packed.dataset)

@@ -1,6 +1,5 @@
 """Where a dataset came from, and finding the same data again on another computer."""
 
-import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import fields, replace
@@ -14,6 +13,7 @@ from lego_core.data.catalogue.benchmarks import BENCHMARKS, needs_download
 from lego_core.data.dataset import Dataset
 from lego_core.data.load import load
 from lego_core.data.options import ReadOptions
+from lego_core.data.readers.files import open_zip, read_file
 from lego_core.errors import LegoError
 from lego_core.experiments import catalogue
 from lego_core.experiments.store import MANIFEST, Run
@@ -122,8 +122,8 @@ def _holder(source: str) -> str:
         if path.name in (f"{source}.gz", f"{source}.bz2"):
             return path.name
         if path.suffix.lower() == ".zip":
-            with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
-                if source in map(_file_name, archive.namelist()):
+            with suppress(OSError, LegoError):
+                if source in map(_file_name, open_zip(read_file(path)).sizes):
                     return path.name
     return source
 

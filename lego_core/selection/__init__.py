@@ -2,11 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from numbers import Integral
 from typing import TYPE_CHECKING
 
 from lego_core.entries import Entries, check_choice
-from lego_core.errors import LegoError
 
 if TYPE_CHECKING:
     import numpy as np
@@ -63,11 +61,6 @@ def attribute_set_phrase(key: str) -> str:
     """As in "the descriptions alone (S)"."""
     check_choice("attribute set", key, _WORDING)
     return f"{_WORDING[key][1]} ({key})"
-
-
-def check_size(size: int | None) -> None:
-    if size is not None and not (isinstance(size, Integral) and size >= 1):
-        raise LegoError(f"The number of descriptions must be a whole number from 1 up, not {size}.")
 
 
 def select(

@@ -12,7 +12,6 @@ from statsmodels.stats.contingency_tables import StratifiedTable
 
 import lego_core as lego
 from lego_core.data.catalogue.teaching.cafe import cafe
-from lego_core.mining.association import Association
 from lego_core.mining.odds import basis, evidence
 from lego_core.mining.odds.background import fit_background
 from lego_core.mining.odds.homogeneity import cap_by_counts
@@ -74,7 +73,7 @@ def test_the_cap_is_breslow_and_days_statistic():
         squares, 2.0, Refinements.from_masks(np.array([mask, mask])), study.asked_pairs, study.learner
     )
     for (a, b), (up, down) in zip(study.asked_pairs, squares.T, strict=True):
-        tables = [Association.between(Y[rows], f"y{a}", f"y{b}").table for rows in (mask, ~mask)]
+        tables = [pd.crosstab(Y[rows][f"y{a}"], Y[rows][f"y{b}"]).to_numpy() for rows in (mask, ~mask)]
         assert up - down == pytest.approx(StratifiedTable(tables).test_equal_odds().statistic, rel=1e-4)
         rises = np.subtract(*(sm.stats.Table2x2(table).log_oddsratio for table in tables)) > 0
         assert (up > 0, down < 0) == (rises, not rises)
@@ -177,8 +176,11 @@ def test_the_sentence_leads_with_the_link_and_its_figures():
     ],
 )
 def test_a_nearly_empty_cell_gives_no_ratio(cells, words):
-    association = Association(np.reshape(cells, (2, 2)))
-    assert (association.odds_ratio, association.direction) == (None, words)
+    Y = np.repeat([[1, 1], [1, 0], [0, 1], [0, 0]], cells, axis=0)
+    X = pd.DataFrame({"side": np.repeat([0, 1], len(Y))})
+    result = lego.mine(X, np.vstack([Y, Y]), permutations=0)
+    link = result.evaluate(lego.Description((lego.Condition("side", ">", 0),))).links.iloc[0]
+    assert np.isnan(link.odds_ratio_inside) and link.inside == words
 
 
 def test_rare_illnesses_of_the_young_are_not_said_to_lose_their_links():

@@ -1,12 +1,9 @@
 import numpy as np
-import pandas as pd
 import pytest
 from scipy.spatial.distance import pdist, squareform
-from scipy.stats.contingency import odds_ratio
 
 import lego_core as lego
 from lego_core.data.catalogue.teaching.tidepools import tidepools
-from lego_core.mining.association import Association
 from tests.mining.reference import mixed_table
 
 
@@ -32,14 +29,6 @@ def test_stability_agrees_with_resampling_the_rows():
     for pair in set(shares).union(*skeletons):
         assert shares.get(pair, 0) == pytest.approx(np.mean([pair in found for found in skeletons]), abs=0.12)
     assert shares["barnacle", "whelk"] > 0.95
-
-
-def test_odds_ratios_agree_with_scipy():
-    Y = mixed_table(0, rows=300)[1]
-    association = Association.between(Y, "y0", "y2")
-    assert np.array_equal(association.table, pd.crosstab(Y["y0"], Y["y2"]).iloc[::-1, ::-1])
-    expected = odds_ratio(association.table, kind="sample")
-    assert association.odds_ratio == pytest.approx((expected.statistic, *expected.confidence_interval()))
 
 
 def test_a_rule_without_rows_is_refused():

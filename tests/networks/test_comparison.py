@@ -38,16 +38,6 @@ def test_arrows_are_the_edges_that_all_equivalent_networks_share():
         assert all(Comparison(members[0], member).distance == 0 for member in members)
 
 
-def test_the_sentence_names_what_changed():
-    before = Network.from_edges("abcd", [("a", "c"), ("b", "c")])
-    after = Network.from_edges("abcd", [("a", "c"), ("c", "d")])
-    assert Comparison(before, after).sentence() == (
-        "Here 1 link disappears (b – c), 1 new link appears (c – d) and 1 v-structure disappears (a – b); "
-        "1 link stays."
-    )
-    assert "same labels are linked" in Comparison(before, before).sentence()
-
-
 def test_a_cycle_is_refused():
     with pytest.raises(LegoError, match="cycle"):
         Network.from_edges("ab", [("a", "b"), ("b", "a")])

@@ -13,7 +13,8 @@ from lego_core.classifiers.cost import Shape
 from lego_core.classifiers.cutoff import cardinality_cutoff, centred, f1_cutoff
 from lego_core.classifiers.kernels import KernelCache
 from lego_core.classifiers.registry import LearnerEntry, MethodEntry
-from lego_core.classifiers.training import TrainingSet, thread_count
+from lego_core.classifiers.training import TrainingSet
+from lego_core.concurrency.threads import thread_count
 from lego_core.entries import check_choice
 from lego_core.errors import LegoError
 

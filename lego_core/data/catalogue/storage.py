@@ -2,7 +2,6 @@
 
 import io
 from collections.abc import Iterator
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -13,12 +12,12 @@ from pydantic import BaseModel
 
 from lego_core.data.dataset import Dataset
 from lego_core.data.frames import as_labels, kind_of
+from lego_core.data.limits import MAX_STORED_BYTES
 from lego_core.data.notices import Notice
 from lego_core.errors import DamagedError
 from lego_core.storage import archives, workspace
 from lego_core.storage.records import Fields, Record
 
-MAX_BYTES = 1_800_000_000  # unpacked: the most cells that are read, at eight bytes each, and some room
 _RECORD, _COLUMNS = "dataset.json", "columns.arrow"
 
 
@@ -82,7 +81,7 @@ def to_bytes(dataset: Dataset) -> bytes:
 
 
 def from_bytes(content: bytes, source: str = "The stored dataset") -> Dataset:
-    archive = archives.Archive(content, source, MAX_BYTES)
+    archive = archives.Archive(content, source, MAX_STORED_BYTES)
     record = _DatasetRecord.from_bytes(archive.read(_RECORD), source)
     try:
         table = pa.ipc.open_file(archive.read(_COLUMNS)).read_all()
@@ -118,11 +117,6 @@ def _dataset(record: _DatasetRecord, arrays: Iterator[pa.ChunkedArray]) -> Datas
     )
 
 
+@workspace.until_changed
 def stored_fingerprint(path: Path) -> str:
-    """Of the dataset in a file, which is read only once."""
-    return _stored_fingerprint(path.resolve(), workspace.stamp(path))
-
-
-@lru_cache(maxsize=4096)
-def _stored_fingerprint(path: Path, _stamp: tuple) -> str:
     return from_bytes(path.read_bytes(), str(path)).fingerprint

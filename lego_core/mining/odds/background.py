@@ -1,10 +1,10 @@
 """The background model: attributes may move every frequency, but each pair has one odds ratio everywhere."""
 
-from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from lego_core.concurrency.threads import Map
 from lego_core.mining.odds.logistic import fit_logistic, log_loss
 
 RIDGES = (100, 20, 5, 1.25, 0.3)  # on the attributes, tried in turn while the left-out loss falls
@@ -20,9 +20,7 @@ class Background(NamedTuple):
     offsets: np.ndarray  # (labels, rows): what the attributes add to the log odds
 
 
-def fit_background(
-    labels: np.ndarray, basis: np.ndarray, wanted: np.ndarray, run: Callable[..., Iterable[Any]] = map
-) -> Background:
+def fit_background(labels: np.ndarray, basis: np.ndarray, wanted: np.ndarray, run: Map = map) -> Background:
     """Fit the `wanted` columns of `labels`, through `run`; the others' entries stay 0."""
     rows, m = labels.shape
     frequencies = (labels.sum(axis=0) + 0.5) / (rows + 1)

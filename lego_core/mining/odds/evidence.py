@@ -1,12 +1,11 @@
 """Every row's evidence on every pair of labels, under one background model."""
 
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
+from lego_core.concurrency.threads import Map
 from lego_core.mining.odds import kernels
 from lego_core.mining.odds.background import fit_background
 from lego_core.mining.odds.homogeneity import cap_by_counts
@@ -63,7 +62,7 @@ class Evidence:
         pairs: np.ndarray,
         order: np.ndarray,
         groups: np.ndarray,
-        run: Callable[..., Iterable[Any]] = map,
+        run: Map = map,
     ) -> "Evidence":
         """`labels`, `basis` and `groups` have their rows in the canonical `order`."""
         background = fit_background(labels, basis, np.unique(pairs), run)

@@ -1,10 +1,10 @@
 """What the measures share that learn a network on every candidate."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
+from lego_core.concurrency.threads import Map
 from lego_core.mining.beam import Scorer
 from lego_core.mining.refinements import Refinements
 from lego_core.mining.study import Study
@@ -13,7 +13,7 @@ from lego_core.mining.study import Study
 def network_scorer(quality: Callable[..., np.ndarray]) -> Callable[..., Scorer]:
     """A measure's `scorer`, from its quality given the learner, label-set counts, fits and edits."""
 
-    def scorer(study: Study, _run: Callable[..., Any] = map) -> Scorer:
+    def scorer(study: Study, _run: Map = map) -> Scorer:
         learner = study.learner
         _ = learner.global_fit  # learned here, before several threads ask for it
 

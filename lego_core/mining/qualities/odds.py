@@ -1,10 +1,8 @@
 """The change in odds ratios, the default. `mining.odds` holds the evidence that it adds up."""
 
-from collections.abc import Callable
-from typing import Any
-
 import numpy as np
 
+from lego_core.concurrency.threads import Map
 from lego_core.mining.beam import Scorer
 from lego_core.mining.odds.evidence import CHARGE, CRUDE_WEIGHT
 from lego_core.mining.qualities.base import Quality
@@ -14,7 +12,7 @@ from lego_core.mining.subgroup import Subgroup
 from lego_core.text.phrases import counted
 
 
-def _scorer(study: Study, run: Callable[..., Any] = map) -> Scorer:
+def _scorer(study: Study, run: Map = map) -> Scorer:
     models = study.evidence(run)
 
     def score(refinements: Refinements) -> tuple[np.ndarray, np.ndarray]:

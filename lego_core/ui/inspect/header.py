@@ -43,7 +43,7 @@ def _addressed_description(search: Search) -> Description:
 def show_header(dataset: Dataset, search: Search) -> Subgroup:
     """The page ends here if the description leaves nothing to compare."""
     description = _addressed_description(search)
-    rank = search.rank_of(description)
+    rank = search.result.rank_of(description)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         _show_steps(search, rank)
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):

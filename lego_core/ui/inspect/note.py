@@ -11,7 +11,7 @@ from lego_core.ui.shared.text import shown_errors
 def show_star_and_note(dataset: Dataset, description: Description) -> None:
     """The note is saved at every pause in the typing."""
     note, state = note_on(dataset, description), st.session_state
-    key = f"note-{hash((dataset.fingerprint, frozenset(description.conditions)))}"
+    key = f"note-{hash((dataset.fingerprint, description.key))}"
     seen = f"{key}-seen"  # the stored text that the box started from
 
     def star() -> None:

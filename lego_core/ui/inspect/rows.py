@@ -8,7 +8,7 @@ import streamlit as st
 from lego_core.charts.subgroups import condition_figure
 from lego_core.data.dataset import Dataset
 from lego_core.data.writers import to_arff
-from lego_core.mining.notes import load_notes
+from lego_core.mining.notes import load_starred
 from lego_core.mining.result import MiningResult
 from lego_core.mining.subgroup import Subgroup
 from lego_core.networks.files import to_bif, to_graphml
@@ -83,11 +83,10 @@ def show_exports(dataset: Dataset, result: MiningResult, subgroup: Subgroup) -> 
                 )
     with right:
         st.markdown("**The data, with a 0/1 column for each description**")
-        starred = [description for description, note in load_notes(dataset).items() if note.starred]
         choices = {
             "This description": [subgroup.description],
             "The ten best findings": [result.descriptions[i] for i in result.findings[:10]],
-            "The starred ones": starred,
+            "The starred ones": load_starred(dataset),
         }
         choices = {title: descriptions for title, descriptions in choices.items() if descriptions}
         descriptions = choices[

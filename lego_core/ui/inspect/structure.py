@@ -8,7 +8,7 @@ import streamlit as st
 
 from lego_core.charts.networks import pair_figure, stability_figure
 from lego_core.data.dataset import Dataset
-from lego_core.mining.notes import load_notes
+from lego_core.mining.notes import load_starred
 from lego_core.mining.stability import RESAMPLES, link_stability
 from lego_core.mining.subgroup import Subgroup
 from lego_core.networks.comparison import Comparison
@@ -145,15 +145,14 @@ def show_stability(subgroup: Subgroup) -> None:
 
 
 def show_comparison(dataset: Dataset, search: Search, subgroup: Subgroup) -> None:
-    starred = [rule for rule, note in load_notes(dataset).items() if note.starred]
-    starred = [rule for rule in starred if 0 < rule.covers(dataset.X).mean() < 1]
+    starred = [rule for rule in load_starred(dataset) if 0 < rule.covers(dataset.X).mean() < 1]
     ranks = search.listed().index[:_COMPARABLE] if len(search.result) else []
     offered = [("★", rule) for rule in starred] + [
         (f"{rank}.", search.result.descriptions[rank - 1]) for rank in ranks
     ]
     others: dict[str, tuple] = {}
     for mark, rule in offered:
-        if set(rule.conditions) != set(subgroup.description.conditions):
+        if rule.key != subgroup.description.key:
             others.setdefault(searches.as_rule(rule), (mark, rule))
     chosen = view.kept(
         "search.compare",

@@ -3,8 +3,8 @@
 import pandas as pd
 import streamlit as st
 
+from lego_core.concurrency.progress import Progress
 from lego_core.data.dataset import Dataset
-from lego_core.mining.beam import Progress
 from lego_core.mining.confirmation import confirm
 from lego_core.mining.noise import Verdict
 from lego_core.ui.mine.findings import COLUMNS

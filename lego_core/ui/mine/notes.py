@@ -24,7 +24,7 @@ def show_notes(dataset: Dataset, search: Search | None) -> None:
 
     def inspect(row: int) -> None:
         description = list(notes)[row]
-        if rank := search and search.rank_of(description):
+        if rank := search and search.result.rank_of(description):
             searches.inspect(rank)
         searches.inspect_rule(description)
 

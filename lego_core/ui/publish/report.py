@@ -4,13 +4,13 @@ from functools import partial
 
 import streamlit as st
 
+from lego_core.concurrency.progress import Progress
 from lego_core.data.dataset import Dataset
 from lego_core.evaluation.factors import title_of
 from lego_core.evaluation.measures import QUALITY_MEASURES
 from lego_core.experiments import catalogue
 from lego_core.experiments.store import Run
 from lego_core.mining import noise, store
-from lego_core.mining.beam import Progress
 from lego_core.mining.settings import MiningSettings
 from lego_core.publishing import contents, sources
 from lego_core.publishing.report import to_bytes

@@ -1,6 +1,5 @@
 """The Results page's tab that refits one of a run's classifiers on all rows."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -8,6 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from lego_core.classifiers.registry import DEFAULT_METHOD
+from lego_core.concurrency.progress import Progress
 from lego_core.data.catalogue import library
 from lego_core.data.dataset import Dataset
 from lego_core.errors import LegoError
@@ -87,9 +87,7 @@ def _labels(run: Run, summary: pd.DataFrame) -> dict[Configuration, str]:
     return labels
 
 
-def _refit(
-    run: Run, dataset: str, configuration: Configuration, path: Path, report: Callable[[float], None]
-) -> None:
+def _refit(run: Run, dataset: str, configuration: Configuration, path: Path, report: Progress) -> None:
     from lego_core import model_file  # loads scikit-learn, which the other tabs should not wait for
     from lego_core.estimators import LegoClassifier
 

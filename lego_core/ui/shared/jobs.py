@@ -4,29 +4,25 @@ import threading
 import time
 import uuid
 from collections.abc import Callable, Hashable
-from concurrent.futures import CancelledError, Future, wait
+from concurrent.futures import CancelledError, wait
 from contextlib import suppress
 from typing import Any
 
 import streamlit as st
 
-Work = Callable[[Callable[[float], None]], Any]
+from lego_core.concurrency.progress import Progress
+from lego_core.concurrency.threads import in_background
+
+Work = Callable[[Progress], Any]
 _WATCHING_SECONDS = 3  # a tab that has not looked for this long does not keep a cancelled job alive
 
 
 class Job:
     def __init__(self, work: Work) -> None:
-        self.outcome: Future = Future()
         self.share = 0.0
         self.stopped = False
         self.last_seen: dict[str, float] = {}
-        threading.Thread(target=self._run, args=[work], daemon=True).start()
-
-    def _run(self, work: Work) -> None:
-        try:
-            self.outcome.set_result(work(self._report))
-        except Exception as error:
-            self.outcome.set_exception(error)
+        self.outcome = in_background(work, self._report)
 
     def _report(self, share: float) -> None:
         if self.stopped:

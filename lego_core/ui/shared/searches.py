@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from lego_core.concurrency.progress import Progress
 from lego_core.data.dataset import Dataset
 from lego_core.mining import store
-from lego_core.mining.beam import Progress
 from lego_core.mining.description import Description
 from lego_core.mining.editing import search_words
 from lego_core.mining.noise import Verdict
@@ -18,7 +18,6 @@ from lego_core.mining.result import MiningResult
 from lego_core.mining.search import mine, noise_test
 from lego_core.mining.settings import MiningSettings
 from lego_core.mining.study import Study
-from lego_core.mining.subgroup import Subgroup
 from lego_core.storage import workspace
 from lego_core.ui.shared import address, jobs, view
 from lego_core.ui.shared.display import in_order
@@ -35,19 +34,7 @@ class Search:
 
     def __init__(self, id: str | None, result: MiningResult) -> None:
         self.id, self.result = id, result
-        self.subgroup = lru_cache(maxsize=32)(self._subgroup)
-
-    def _subgroup(self, description: Description) -> Subgroup:
-        rank = self.rank_of(description)
-        return self.result.evaluate(description) if rank is None else self.result[rank - 1]
-
-    @cached_property
-    def _ranks(self) -> dict[frozenset, int]:
-        return {frozenset(found.conditions): rank for rank, found in enumerate(self.result.descriptions, 1)}
-
-    def rank_of(self, description: Description) -> int | None:
-        """Whatever the order of its conditions. None if the search did not find it."""
-        return self._ranks.get(frozenset(description.conditions))
+        self.subgroup = lru_cache(maxsize=32)(result.subgroup)
 
     @cached_property
     def table(self) -> pd.DataFrame:

@@ -1,6 +1,6 @@
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from lego_core.arrays.blas import one_blas_thread
+from lego_core.concurrency.blas import one_blas_thread
 
 
 def threads():

@@ -1,0 +1,1 @@
+"""Threads, and how work tells its progress."""
