@@ -79,7 +79,9 @@ def predict_file(model: Model, source: Any, **options: Any) -> Predictions:
         rows.others.drop(columns=known, errors="ignore").reset_index(drop=True),
         pd.DataFrame(prediction.labels, columns=model.labels),
         pd.DataFrame(prediction.scores, columns=model.labels),
-        pd.DataFrame(prediction.probabilities, columns=model.labels)[model.labels * model.is_calibrated],
+        pd.DataFrame(prediction.probabilities, columns=model.labels)[
+            model.labels * model.classifier.is_calibrated
+        ],
         pd.DataFrame(
             covers(model.descriptions, rows.X).astype(np.int8), columns=list(map(str, model.descriptions))
         ),

@@ -2,7 +2,7 @@ import streamlit as st
 
 from lego_core.data.catalogue.benchmarks import needs_download
 from lego_core.ui.data.import_step import end_import, is_importing, show_import, start_import
-from lego_core.ui.data.library import offer_download, show_chooser, show_gallery, show_upkeep
+from lego_core.ui.data.library import offer_benchmark, show_chooser, show_gallery, show_upkeep
 from lego_core.ui.data.overview import show_overview
 from lego_core.ui.shared import address
 from lego_core.ui.shared.datasets import choose_dataset, current_dataset
@@ -33,7 +33,7 @@ if dataset := current_dataset():
         address.go_to("mine")
     show_overview(dataset)
 elif needs_download(reference):
-    offer_download(reference)
+    offer_benchmark(reference)
 else:
     if reference:
         st.info("The dataset in this link is not in this workspace. Choose another, or import it.")

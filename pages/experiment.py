@@ -1,6 +1,6 @@
 import streamlit as st
 
-from lego_core.ui.experiment.experiment_form import show_form
+from lego_core.ui.experiment.form import show_form
 from lego_core.ui.experiment.form_state import NEW_TAB, PAST_TAB, RUN_TAB, TAB
 from lego_core.ui.experiment.run_views import show_current_run, show_past_runs
 from lego_core.ui.shared import view

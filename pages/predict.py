@@ -1,6 +1,8 @@
 import streamlit as st
 
-from lego_core.ui.predict.predicting import choose_model, choose_rows, show_predictions
+from lego_core.ui.predict.model import choose_model
+from lego_core.ui.predict.predictions import show_predictions
+from lego_core.ui.predict.rows import choose_rows
 
 st.title("Predict", anchor=False)
 st.caption(

@@ -24,6 +24,8 @@ _GAP, _ROOM = 4.0, 24.0  # around a node: the least, and enough
 
 
 class Problem(NamedTuple):
+    """numba's disk cache holds this name, and fails to open if it is gone."""
+
     width: float
     height: float
     spacing: float  # the ideal length of a link

@@ -4,9 +4,9 @@ from html import escape
 from typing import TYPE_CHECKING
 
 from lego_core.charts.estimates import SIDES, Estimate
-from lego_core.charts.style import CHANGE_GLOW, SLATE, shorten
-from lego_core.mining.links import Reading
-from lego_core.text.names import without_stem
+from lego_core.charts.style import CHANGE_GLOW, SLATE
+from lego_core.mining.links import LinkReading
+from lego_core.text.names import shorten, without_stem
 
 if TYPE_CHECKING:
     from lego_core.mining.subgroup import Subgroup
@@ -35,8 +35,8 @@ def _link(estimate: Estimate, glowing: bool) -> str:
 
 def card_html(subgroup: "Subgroup") -> str:
     """The changed links elsewhere and here, or else one that differs as chance could. Empty if none does."""
-    table, names = subgroup.links, without_stem(subgroup.learner.global_network.labels)
-    changed, doubtful = table[table["changed"]], table[table["reading"] == Reading.CHANCE]
+    table, names = subgroup.links, without_stem(subgroup.learner.labels)
+    changed, doubtful = table[table["changed"]], table[table["reading"] == LinkReading.CHANCE]
     if changed.empty and doubtful.empty:
         return ""
     cells = [
@@ -48,7 +48,7 @@ def card_html(subgroup: "Subgroup") -> str:
         cells.append(_span("overflow-wrap:anywhere", pair))
         cells += [_link(Estimate.of(link, side), link.changed and side == "inside") for side in SIDES]
     if changed.empty:
-        cells.append(_span(f"{_SMALL};grid-column:1/-1", Reading.CHANCE))
+        cells.append(_span(f"{_SMALL};grid-column:1/-1", LinkReading.CHANCE))
     elif len(changed) > _MOST_LINKS:
         cells.append(_span(f"{_SMALL};grid-column:1/-1", f"and {len(changed) - _MOST_LINKS} more"))
     return f'<div style="{_GRID}">{"".join(cells)}</div>'

@@ -4,13 +4,12 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import plotly.graph_objects as go
 
-from lego_core.charts.drawing import Drawing, Stroke
+from lego_core.charts.drawing import SIGNS, Drawing, Stroke
 from lego_core.charts.estimates import NO_LINK, SIDES, Estimate, brief, link_note
 from lego_core.charts.layout import Size
 from lego_core.charts.links import forest_figure
 from lego_core.charts.matrices import matrix_figure
 from lego_core.charts.networks import (
-    SIGNS,
     TWO,
     among,
     around,

@@ -5,8 +5,9 @@ import textwrap
 import numpy as np
 import plotly.graph_objects as go
 
-from lego_core.charts.style import GREY, ORANGE, TEAL, as_text, new_figure, shorten
+from lego_core.charts.style import BARE, GREY, ORANGE, TEAL, as_text, new_figure
 from lego_core.evaluation.ranks import Ranking
+from lego_core.text.names import shorten
 
 # In pixels, downwards from the line of ranks.
 _BAR_STEP, _NAME_STEP, _NOTE_LINE, _HEADROOM = 13, 26, 17, 62
@@ -53,7 +54,7 @@ def critical_difference_diagram(ranking: Ranking) -> go.Figure:
             "tickvals": heights[part],
             "ticktext": names[part],
             "tickfont": {"size": 14},
-            **dict.fromkeys(("showgrid", "zeroline"), False),
+            **BARE,
             **dict.fromkeys(("automargin", "fixedrange"), True),
         }
 

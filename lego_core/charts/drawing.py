@@ -1,8 +1,4 @@
-"""The marks that every network drawing is made of, in one panel or several that share a layout.
-
-A clickable point carries `customdata`: [i, i] for the i-th label, and [i, j] for a link. The figure's
-`layout.meta` lists the labels.
-"""
+"""The marks that every network drawing is made of, in one panel or several that share a layout."""
 
 import math
 from collections import defaultdict
@@ -22,7 +18,9 @@ from lego_core.charts.layout import (
     lay_out,
     text_width,
 )
-from lego_core.charts.style import FACE, FAINT, GREY, ORANGE, SLATE, TEAL, as_text
+from lego_core.charts.panels import UNSEEN, axis_suffix, clickable, key_entry, pixel_figure, scatter
+from lego_core.charts.style import FAINT, GREY, ORANGE, SLATE, TEAL, as_text
+from lego_core.mining.association import APART, TOGETHER
 from lego_core.networks.network import Network, Pair
 from lego_core.text.names import without_stem
 
@@ -30,8 +28,9 @@ SIDE_BY_SIDE = 24  # more linked labels than this need the whole width, so their
 _TYPE_SIZES = (13, 17)  # in a small panel, and in a large one
 _GUTTER = 20
 _CLICK_SPACING = 36
-_TINT = "rgba(138, 148, 158, 0.09)"  # tells the second panel from the first
-_UNSEEN = "rgba(0, 0, 0, 0)"
+_ALONG = np.array([0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.2, 0.8])  # places on a link, the best first
+# Tells the second panel from the first.
+_TINT = {"type": "rect", "fillcolor": "rgba(138, 148, 158, 0.09)", "line": {"width": 0}, "layer": "below"}
 
 
 class Stroke(NamedTuple):
@@ -42,16 +41,17 @@ class Stroke(NamedTuple):
     symbol: str = ""  # a mark on it
 
 
-TOGETHER, APART = Stroke(TEAL, 3), Stroke(ORANGE, 3, "7px,4px")
+_SOLID, _DASHED = Stroke(TEAL, 3), Stroke(ORANGE, 3, "7px,4px")
+SIGNS = {TOGETHER: _SOLID, APART: _DASHED}  # the key
 PICKED = Stroke("rgba(138, 148, 158, 0.45)", 22)
 
 
-def signed(log_odds_ratio: float, opacity: float = 1.0) -> Stroke:
+def signed_stroke(log_odds_ratio: float, opacity: float = 1.0) -> Stroke:
     """Solid where two labels go together and dashed where they avoid each other, wider as it is stronger."""
     if not log_odds_ratio:
         return Stroke(GREY, 2, opacity=opacity)
     width = 1 + 0.8 * round(2 * min(abs(log_odds_ratio), 4))
-    return (TOGETHER if log_odds_ratio > 0 else APART)._replace(width=width, opacity=opacity)
+    return (_SOLID if log_odds_ratio > 0 else _DASHED)._replace(width=width, opacity=opacity)
 
 
 class Drawing:
@@ -118,8 +118,7 @@ class Drawing:
 
     def _add(self, panel: int, points: Iterable[Any], **trace: Any) -> dict[str, Any]:
         x, y = np.array(list(points), float).reshape(-1, 2).round(1).T.tolist()
-        axes = {"xaxis": f"x{panel + 1}", "yaxis": f"y{panel + 1}"} if panel else {}
-        return {"type": "scatter", "x": x, "y": y, "showlegend": False, "hoverinfo": "skip", **axes, **trace}
+        return scatter(panel, x, y, **trace)
 
     def link(self, panel: int, pair: Pair, stroke: Stroke, note: str | None = None, layer: int = 0) -> None:
         """With a `note`, the link answers the pointer. Lower layers lie underneath."""
@@ -149,12 +148,10 @@ class Drawing:
         marker = {"symbol": "circle-open", "size": size, "color": colour, "line": {"width": 3}}
         self._marks.append(self._add(panel, [self.layout.point(label)], mode="markers", marker=marker))
 
-    def _claim(self, pair: Pair, half: np.ndarray) -> np.ndarray:
+    def _take_free_place(self, pair: Pair, half: np.ndarray) -> np.ndarray:
         """The place on a link where a box of twice this size hides the least. It is taken from then on."""
         start, end = map(self.layout.point, pair)
-        places = start + np.array([0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.2, 0.8])[:, None] * (
-            end - start
-        )
+        places = start + _ALONG[:, None] * (end - start)
         taken, centres = np.array(self._taken), places[:, None]
         hidden = np.minimum(centres + half, taken[:, 2:]) - np.maximum(centres - half, taken[:, :2])
         place = places[hidden.clip(0).prod(axis=2).sum(axis=1).argmin()]
@@ -164,9 +161,8 @@ class Drawing:
     def tag(self, pair: Pair, texts: Mapping[int, str], colour: str) -> None:
         """A few characters on a link, in some of the panels."""
         size = self.layout.type_size - 1
-        x, y = self._claim(
-            pair, np.array([max(text_width(text, size) for text in texts.values()), size]) / 2 + 5
-        )
+        width = max(text_width(text, size) for text in texts.values())
+        x, y = self._take_free_place(pair, np.array([width, size]) / 2 + 5)
         look: dict[str, Any] = {
             "font": {"size": size, "color": "white", "weight": 600},
             "bgcolor": colour,
@@ -175,31 +171,19 @@ class Drawing:
         self._tags += [self._text(panel, text, x=x, y=y, **look) for panel, text in texts.items()]
 
     def _text(self, panel: int, text: str, within: str = "", **more: Any) -> dict[str, Any]:
-        axis = f"{panel + 1 if panel else ''}{within}"
+        axis = axis_suffix(panel) + within
         return {"text": text, "showarrow": False, "xref": f"x{axis}", "yref": f"y{axis}", **more}
 
-    def _clickable(
-        self, panel: int, points: Iterable[Any], notes: Sequence[tuple[Pair, str]], **trace: Any
-    ) -> dict[str, Any]:
-        places = {label: i for i, label in enumerate(self.labels)}
-        return self._add(
-            panel,
-            points,
-            customdata=[[places[one], places[other]] for (one, other), _ in notes],
-            hovertext=[note for _, note in notes],
-            hoverinfo="text",
-            **trace,
-        )
-
-    def _handles(self, panel: int) -> dict[str, Any]:
-        """Plotly reports clicks on points only, so unseen ones make each link answer along its length."""
-        points, notes = [], []
-        for pair, note in self._notes[panel].items():
+    def _click_targets(self, panel: int) -> dict[str, Any]:
+        """Unseen points along each link, because Plotly reports clicks on points only."""
+        points, pairs = [], []
+        for pair in self._notes[panel]:
             start, end = map(self.layout.point, pair)
             steps = max(math.ceil(math.dist(start, end) / _CLICK_SPACING), 2)
             points += list(np.linspace(start, end, steps + 1)[1:-1])
-            notes += [(pair, f"<b>{as_text(' – '.join(pair))}</b><br>{note}")] * (steps - 1)
-        return self._clickable(panel, points, notes, mode="markers", marker={"color": _UNSEEN, "size": 4})
+            pairs += [pair] * (steps - 1)
+        clicks = clickable(self.labels, pairs, map(self._notes[panel].__getitem__, pairs))
+        return self._add(panel, points, mode="markers", marker={"color": UNSEEN, "size": 4}, **clicks)
 
     def _nodes(self, panel: int) -> list[dict[str, Any]]:
         """The names hang on unseen markers of their own, so that they lie alike in every panel."""
@@ -212,13 +196,9 @@ class Drawing:
             "symbol": ["circle-open" if label in constant else "circle" for label in self.shown],
             "line": {"width": [1.5 * (label in constant) for label in self.shown]},
         }
-        notes = [
-            (
-                (label, label),
-                f"<b>{as_text(label)}</b>{'' if math.isnan(share) else f'<br>in {share:.1%} of these rows'}",
-            )
-            for label, share in network.frequencies[self.shown].items()
-        ]
+        shares = network.frequencies[self.shown]
+        notes = ("" if math.isnan(share) else f"in {share:.1%} of these rows" for share in shares)
+        clicks = clickable(self.labels, [(label, label) for label in self.shown], notes)
         return [
             self._add(
                 panel,
@@ -228,9 +208,9 @@ class Drawing:
                 text=["<br>".join(map(as_text, spot.lines)) for spot in spots],
                 textposition=[spot.side for spot in spots],
                 textfont={"size": self.layout.type_size, "shadow": "auto" if self.fineness < 0.7 else "none"},
-                marker={"size": [2 * spot.radius for spot in spots], "color": _UNSEEN, "line": {"width": 0}},
+                marker={"size": [2 * spot.radius for spot in spots], "color": UNSEEN, "line": {"width": 0}},
             ),
-            self._clickable(panel, points, notes, name="nodes", mode="markers", marker=marker),
+            self._add(panel, points, name="nodes", mode="markers", marker=marker, **clicks),
         ]
 
     def _strokes(self) -> list[dict[str, Any]]:
@@ -239,13 +219,13 @@ class Drawing:
             points = [point for pair in pairs for point in (*map(self.layout.point, pair), (np.nan, np.nan))]
             traces.append(self._add(panel, points, name="links", mode="lines", **_line(stroke)))
             if stroke.symbol:
-                places = [self._claim(pair, np.array([6, 6])) for pair in pairs]
+                places = [self._take_free_place(pair, np.array([6, 6])) for pair in pairs]
                 traces.append(self._add(panel, places, mode="markers", **_mark(stroke)))
         for name, stroke in self.key.items():
             look = {"mode": "lines", **_line(stroke)}
             if stroke.symbol:
                 look |= {"mode": "lines+markers", **_mark(stroke)}
-            traces.append({"type": "scatter", "x": [None], "y": [None], "name": name, **look})
+            traces.append(key_entry(name, **look))
         return traces
 
     def _frame(self) -> dict[str, Any]:
@@ -255,7 +235,7 @@ class Drawing:
         frame: dict[str, Any] = {"height": tall + self.top + self.bottom, "annotations": [], "shapes": []}
         rule = {"type": "line", "line": {"color": FAINT, "width": 1}, "layer": "below"}
         for panel in range(count):
-            number = panel + 1 if panel else ""
+            number = axis_suffix(panel)
             left = 0 if self.stacked else panel * (width + _GUTTER)
             above = panel * (height + self.top) if self.stacked else 0
             for axis, other, span, domain in (
@@ -272,16 +252,9 @@ class Drawing:
                 }
             if self.titles:
                 font: dict[str, Any] = {"size": self.layout.type_size + 2}
-                corner: dict[str, Any] = {
-                    "x": 0,
-                    "y": 1,
-                    "xanchor": "left",
-                    "yanchor": "bottom",
-                    "font": font,
-                }
-                frame["annotations"].append(
-                    self._text(panel, self.titles[panel], " domain", name="title", **corner)
-                )
+                corner: dict[str, Any] = {"x": 0, "y": 1, "xanchor": "left", "yanchor": "bottom"}
+                title = self._text(panel, self.titles[panel], " domain", name="title", font=font, **corner)
+                frame["annotations"].append(title)
             if shelf is not None:
                 font = {"size": self.layout.type_size - 1, "color": GREY, "style": "italic"}
                 corner = {"x": 3, "y": shelf + 4, "xanchor": "left", "yanchor": "top", "font": font}
@@ -289,50 +262,17 @@ class Drawing:
                 across = {"xref": f"x{number}", "yref": f"y{number}", "x0": 0, "x1": width}
                 frame["shapes"].append({**rule, **across, "y0": shelf, "y1": shelf})
             if panel:
-                whole = {
-                    "xref": f"x{number} domain",
-                    "yref": f"y{number} domain",
-                    "x0": 0,
-                    "x1": 1,
-                    "y0": 0,
-                    "y1": 1,
-                }
-                tint = {"type": "rect", "fillcolor": _TINT, "line": {"width": 0}, "layer": "below"}
-                frame["shapes"].append(tint | whole)
+                whole = {"xref": f"x{number} domain", "yref": f"y{number} domain"}
+                frame["shapes"].append(_TINT | whole | {"x0": 0, "x1": 1, "y0": 0, "y1": 1})
         return frame
 
     def figure(self) -> go.Figure:
         panels = range(len(self.networks))
-        traces = [*self._strokes(), *self._marks, *map(self._handles, panels)]
+        traces = [*self._strokes(), *self._marks, *map(self._click_targets, panels)]
         traces += [trace for panel in panels for trace in self._nodes(panel)]
-        for trace in traces:
-            if "marker" in trace:
-                trace["unselected"] = {"marker": {"opacity": 1}}
-        frame = self._frame()
+        frame, key = self._frame(), (self.bottom, self.layout.type_size - 1)
         frame["annotations"] += self._tags
-        key = {
-            "orientation": "h",
-            "x": 0,
-            "y": 0,
-            "yanchor": "top",
-            "itemclick": False,
-            "itemdoubleclick": False,
-        }
-        layout = {
-            **frame,
-            "template": {},
-            "width": self.width,
-            "meta": {"labels": list(self.labels)},
-            "font": {"family": FACE},
-            "margin": {"l": 0, "r": 0, "t": self.top, "b": self.bottom, "pad": 0, "autoexpand": False},
-            "showlegend": bool(self.key),
-            "legend": {**key, "font": {"size": self.layout.type_size - 1}, "bgcolor": _UNSEEN},
-            "hovermode": "closest",
-            "hoverdistance": 20,
-            "hoverlabel": {"align": "left"},
-            "dragmode": "pan",
-        }
-        return go.Figure({"data": traces, "layout": layout})
+        return pixel_figure(traces, self.labels, self.top, key, width=self.width, hoverdistance=20, **frame)
 
 
 def _line(stroke: Stroke) -> dict[str, Any]:

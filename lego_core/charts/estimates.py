@@ -3,10 +3,11 @@
 import math
 from typing import Any, NamedTuple
 
-from lego_core.charts.drawing import Stroke, signed
-from lego_core.charts.style import GREY, as_text, times
+from lego_core.charts.drawing import Stroke, signed_stroke
+from lego_core.charts.style import GREY, as_text
 from lego_core.mining.association import APART, NEVER, TOGETHER, TOO_FEW
-from lego_core.mining.links import Reading
+from lego_core.mining.links import LinkReading
+from lego_core.text.phrases import two_digits
 
 SIDES = {"outside": "elsewhere", "inside": "here"}
 NO_LINK = Stroke(GREY, 1, "2px,3px")
@@ -41,23 +42,23 @@ class Estimate(NamedTuple):
 
     @property
     def stroke(self) -> Stroke:
-        return signed(self.strength) if self.strength else NO_LINK
+        return signed_stroke(self.strength) if self.strength else NO_LINK
 
     @property
     def short(self) -> str:
-        return times(self.ratio) if self.known else f"both in {self.both:,}"
+        return f"×{two_digits(self.ratio)}" if self.known else f"both in {self.both:,}"
 
     def __str__(self) -> str:
         if self.known:
-            return f"odds {times(self.ratio)} ({times(self.low)[1:]} to {times(self.high)[1:]})"
+            return f"odds {self.short} ({two_digits(self.low)} to {two_digits(self.high)})"
         count = "" if self.direction == NEVER else f" (both in {self.both:,})"
         return self.direction.removeprefix("are ") + count if self.direction != TOO_FEW else TOO_FEW
 
 
 def brief(reading: str) -> str:
     """A reading for a key or a narrow column."""
-    return {Reading.CHANGES: "changed", Reading.CRUDE: "differs, but may be explained"}.get(
-        Reading(reading), reading
+    return {LinkReading.CHANGES: "changed", LinkReading.CRUDE: "differs, but may be explained"}.get(
+        LinkReading(reading), reading
     )
 
 

@@ -11,14 +11,14 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from annotated_types import Interval
 
-from lego_core.charts.style import shorten
 from lego_core.networks.network import Pair
+from lego_core.text.names import shorten
 from lego_core.validation import parsed
 
 Size = tuple[int, int]  # width and height
 
 # Plotly's names for the sides of a node, with their directions.
-SIDES = {
+_POSITIONS = {
     "bottom center": (0, 1),
     "top center": (0, -1),
     "middle right": (1, 0),
@@ -106,7 +106,7 @@ def _box(lines: Sequence[str], radius: float, side: str, type_size: int) -> np.n
         np.array([max(text_width(line, type_size) for line in lines), type_size * (_LINE * len(lines) - 0.3)])
         / 2
     )
-    centre = np.array(SIDES[side]) * (half + radius / 0.8 + 1)
+    centre = np.array(_POSITIONS[side]) * (half + radius / 0.8 + 1)
     half[1] += 0.15 * type_size  # accents and descenders
     return np.concatenate([centre - half, centre + half])
 
@@ -173,7 +173,10 @@ def _arrange(
     lines = [wrap(node.name) for node in nodes]
     radii = np.array([node.radius for node in nodes], float)
     boxes = np.array(
-        [[_box(text, r, side, type_size) for side in SIDES] for text, r in zip(lines, radii, strict=True)]
+        [
+            [_box(text, r, side, type_size) for side in _POSITIONS]
+            for text, r in zip(lines, radii, strict=True)
+        ]
     )
     is_tagged = np.array([link in tagged for link in links])
     girths, shortest = (
@@ -210,7 +213,7 @@ def _arrange(
     high = np.maximum(names[:, 2:], at + radii[:, None]).max(axis=0)
     at = at + (scale - low - high) / 2 + _MARGIN
     spots = {
-        node.label: _spot(node, x, y, list(SIDES)[side], text, type_size)
+        node.label: _spot(node, x, y, list(_POSITIONS)[side], text, type_size)
         for node, (x, y), side, text in zip(nodes, at.tolist(), sides, lines, strict=True)
     }
     return spots, scale[1] + 2 * _MARGIN

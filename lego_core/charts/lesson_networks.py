@@ -5,9 +5,9 @@ from itertools import combinations
 
 import plotly.graph_objects as go
 
-from lego_core.charts.drawing import Drawing, Stroke
+from lego_core.charts.drawing import SIGNS, Drawing, Stroke
 from lego_core.charts.layout import Size
-from lego_core.charts.networks import SIGNS, draw_links
+from lego_core.charts.networks import draw_links
 from lego_core.charts.saving import resizable
 from lego_core.charts.style import VIOLET
 from lego_core.networks.network import Network

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from lego_core.charts.style import FAINT, GREY, ORANGE, TEAL, as_text, new_figure
+from lego_core.arrays.statistics import ALPHA
+from lego_core.charts.style import BARE, FAINT, GREY, ORANGE, TEAL, as_text, named_axis, new_figure
 from lego_core.mining.noise import Draws, noise_level
 
 _PALE_TEAL = "rgba(20, 149, 143, 0.35)"
@@ -79,13 +80,7 @@ def level_figure(candidates: pd.DataFrame, named: int, top: float, last: bool) -
         xaxis=_titled(
             "Quality", range=[min(candidates["quality"].min(), 0) - 0.01 * top, 1.03 * top], showgrid=False
         ),
-        yaxis={
-            "tickvals": list(range(len(best) + 1)),
-            "ticktext": [*names, others],
-            "range": [len(best) + 0.6, -0.6],
-            **dict.fromkeys(("showgrid", "zeroline"), False),
-            "fixedrange": True,
-        },
+        yaxis=named_axis([*names, others], range=[len(best) + 0.6, -0.6]),
         margin={"t": 5},
         showlegend=False,
         bargap=0.12,
@@ -138,8 +133,7 @@ def noise_figure(models: Mapping[str, Draws]) -> go.Figure:
 
     figure = new_figure(
         xaxis=_titled("Evidence that a link changes", tickvals=place(ticks), ticktext=ticks, zeroline=False),
-        yaxis={"tickvals": [0, 1], "ticktext": list(models), "range": [1.5, -0.5], "fixedrange": True}
-        | dict.fromkeys(("showgrid", "zeroline"), False),
+        yaxis=named_axis(list(models)),
     )
     for row, draws in enumerate(models.values()):
         shown = {"hoverinfo": "skip", "showlegend": not row, "mode": "markers"}
@@ -147,7 +141,7 @@ def noise_figure(models: Mapping[str, Draws]) -> go.Figure:
         noise = {"color": GREY, "size": 7, "opacity": 0.7}
         figure.add_scatter(x=place(draws.bests), y=spread, name="searches on noise", marker=noise, **shown)
         level = {"x": place([noise_level(draws.bests)] * 2), "y": [row - 0.42, row + 0.42], "line": _DASHED}
-        figure.add_scatter(name="p = 0.05", **level, **shown | {"mode": "lines"})
+        figure.add_scatter(name=f"p = {ALPHA}", **level, **shown | {"mode": "lines"})
         real = {"color": TEAL, "size": 20, "symbol": "diamond"}
         figure.add_scatter(x=place(draws.observed[:1]), y=[row], name="the real search", marker=real, **shown)
     return figure
@@ -160,7 +154,7 @@ def _outline(figure: go.Figure, x: Sequence[float], y: Sequence[float]) -> go.Fi
 def found_figure(X: pd.DataFrame, found: np.ndarray, planted: np.ndarray) -> go.Figure:
     """The rows on their first two attributes: those found in colour, and a box around those planted."""
     x, y = X.columns[:2]
-    axis = {"showticklabels": False, "showgrid": False, "zeroline": False}
+    axis = BARE | {"showticklabels": False}
     figure = new_figure(xaxis=_titled(x, **axis), yaxis=_titled(y, **axis), showlegend=False, margin={"t": 0})
     for rows, colour, size in ((X[~found], FAINT, 3), (X[found], TEAL, 5)):
         marker = {"color": colour, "size": size}

@@ -1,4 +1,4 @@
-"""A mark for each pair of labels, in the lower half of a matrix. Clicks are as in `drawing`."""
+"""A mark for each pair of labels, in the lower half of a matrix."""
 
 import math
 from collections.abc import Sequence
@@ -11,12 +11,13 @@ import plotly.graph_objects as go
 from lego_core.charts.estimates import SIDES, Estimate, brief, link_note
 from lego_core.charts.layout import Size, checked_size, key_height, text_width
 from lego_core.charts.networks import ONE, TWO
+from lego_core.charts.panels import axis_suffix, clickable, key_entry, pixel_figure, scatter
 from lego_core.charts.saving import resizable
-from lego_core.charts.style import BLUE, CHANGE, FACE, FAINT, GREY, ORANGE, TEAL, as_text, shorten
+from lego_core.charts.style import BARE, BLUE, CHANGE, FAINT, GREY, ORANGE, TEAL, as_text
 from lego_core.charts.subgroups import VERDICT_LOOKS
-from lego_core.mining.association import TOO_FEW
+from lego_core.mining.association import APART, TOGETHER, TOO_FEW
 from lego_core.networks.network import Pair
-from lego_core.text.names import without_stem
+from lego_core.text.names import shorten, without_stem
 
 if TYPE_CHECKING:
     from lego_core.mining.result import MiningResult
@@ -25,6 +26,14 @@ if TYPE_CHECKING:
 _CELL = (11, 40)  # pixels, at least and at most
 _MOST_IN_OVERVIEW = 16  # labels
 _SLANTED_FROM = 17  # pixels of a cell; narrower ones have upright names
+_TITLE = {
+    "showarrow": False,
+    "font": {"size": 15},
+    "xref": "paper",
+    "yref": "paper",
+    "xanchor": "left",
+    "yanchor": "top",
+}
 
 
 class _Matrix:
@@ -60,62 +69,25 @@ class _Matrix:
         self, panel: int, pairs: Sequence[Pair], name: str | None, notes: Sequence[str] = (), **marker: Any
     ) -> None:
         """`size` is a share of the cell. With `notes` the marks can be clicked; `name` is for the key."""
-        number, index = panel + 1 if panel else "", {label: i for i, label in enumerate(self.labels)}
-        trace: dict[str, Any] = {
-            "type": "scatter",
-            "mode": "markers",
-            "hoverinfo": "text" if notes else "skip",
-        }
-        if notes:
-            trace["customdata"] = [[index[one], index[other]] for one, other in pairs]
-            trace["hovertext"] = [
-                f"<b>{as_text(' – '.join(pair))}</b><br>{note}"
-                for pair, note in zip(pairs, notes, strict=True)
-            ]
-        marker = {
-            "opacity": 1,
-            "line": {"width": 0},
-            **marker,
-            "size": np.round(np.multiply(marker["size"], self.cell), 1).tolist(),
-        }
+        sizes = np.round(np.multiply(marker["size"], self.cell), 1).tolist()
+        marker = {"opacity": 1, "line": {"width": 0}, **marker, "size": sizes}
         places = np.array([sorted(map(self.place.__getitem__, pair)) for pair in pairs], int).reshape(-1, 2)
-        trace |= {
-            "x": places[:, 0].tolist(),
-            "y": places[:, 1].tolist(),
-            "xaxis": f"x{number}",
-            "yaxis": f"y{number}",
-        }
-        self.traces.append(
-            trace | {"marker": marker, "showlegend": False, "unselected": {"marker": {"opacity": 1}}}
-        )
+        clicks = clickable(self.labels, pairs, notes) if notes else {}
+        self.traces.append(scatter(panel, *places.T.tolist(), mode="markers", marker=marker, **clicks))
         if name and pairs and all(name != known.get("name") for known in self.traces):
-            size = min(np.max(marker["size"]), 11)
-            self.traces.append(
-                {
-                    "type": "scatter",
-                    "mode": "markers",
-                    "x": [None],
-                    "y": [None],
-                    "name": name,
-                    "marker": marker | {"size": size},
-                }
-            )
+            small = marker | {"size": min(np.max(sizes), 11)}
+            self.traces.append(key_entry(name, mode="markers", marker=small))
 
     def figure(self, picked: Pair | None) -> go.Figure:
         cells, names = len(self.names) - 1, list(map(as_text, self.names))
         block = self.head + cells * self.down + self.foot
         tall = block * (len(self.titles) // self.columns)
         layout: dict[str, Any] = {"annotations": []}
-        axis = {
-            "showgrid": False,
-            "zeroline": False,
-            "automargin": False,
-            "tickfont": {"size": self.type_size},
-        }
+        axis = BARE | {"automargin": False, "tickfont": {"size": self.type_size}}
         for panel, title in enumerate(self.titles):
             if picked and picked[0] != picked[1] and set(picked) <= self.place.keys():
                 self.mark(panel, [picked], None, size=1, symbol="square-open", color=BLUE, line={"width": 2})
-            number, (row, column) = panel + 1 if panel else "", divmod(panel, self.columns)
+            number, (row, column) = axis_suffix(panel), divmod(panel, self.columns)
             left, top = column * self.width / self.columns + self.left, row * block + self.head
             layout[f"xaxis{number}"] = axis | {
                 "domain": [left / self.width, (left + cells * self.across) / self.width],
@@ -134,62 +106,22 @@ class _Matrix:
                 "anchor": f"x{number}",
                 **({"matches": "y"} if panel else {}),
             }
-            corner = {
-                "x": (left - self.left) / self.width,
-                "y": 1 - row * block / tall,
-                "xanchor": "left",
-                "yanchor": "top",
-            }
             if title:
-                layout["annotations"].append(
-                    {
-                        "text": title,
-                        "showarrow": False,
-                        "xref": "paper",
-                        "yref": "paper",
-                        "font": {"size": 15},
-                        **corner,
-                    }
-                )
+                corner = {"x": (left - self.left) / self.width, "y": 1 - row * block / tall}
+                layout["annotations"].append({"text": title, **_TITLE, **corner})
         key = key_height([trace["name"] for trace in self.traces if "name" in trace], self.width, 12)
-        layout |= {
-            "template": {},
-            "width": self.width,
-            "height": round(tall + key),
-            "meta": {"labels": list(self.labels)},
-            "font": {"family": FACE},
-            "margin": {"l": 0, "r": 0, "t": 0, "b": key, "pad": 0, "autoexpand": False},
-            "showlegend": True,
-            "legend": {
-                "orientation": "h",
-                "x": 0,
-                "y": 0,
-                "yanchor": "top",
-                "font": {"size": 12},
-                "itemclick": False,
-                "itemdoubleclick": False,
-            },
-            "hovermode": "closest",
-            "hoverlabel": {"align": "left"},
-            "dragmode": "pan",
-        }
-        return go.Figure(
-            {"data": [*map(self._grid, range(len(self.titles))), *self.traces], "layout": layout}
+        traces = [*map(self._grid, range(len(self.titles))), *self.traces]
+        return pixel_figure(
+            traces, self.labels, 0, (key, 12), width=self.width, height=round(tall + key), **layout
         )
 
     def _grid(self, panel: int) -> dict[str, Any]:
         """Each label's row and column as one bent line, which leads the eye from a mark to its two names."""
-        cells, number = len(self.names) - 1, panel + 1 if panel else ""
+        cells = len(self.names) - 1
         edges = np.arange(cells + 1) - 0.5
         x = [end for edge in edges for end in (-0.5, edge, edge, None)]
         y = [end for edge in edges for end in (edge, edge, cells + 0.5, None)]
-        line = {
-            "mode": "lines",
-            "line": {"color": FAINT, "width": 0.6},
-            "hoverinfo": "skip",
-            "showlegend": False,
-        }
-        return {"type": "scatter", "x": x, "y": y, "xaxis": f"x{number}", "yaxis": f"y{number}", **line}
+        return scatter(panel, x, y, mode="lines", line={"color": FAINT, "width": 0.6})
 
 
 @resizable
@@ -197,14 +129,13 @@ def matrix_figure(
     subgroup: "Subgroup", *, picked: Pair | None = None, size: Size = TWO, type_size: int | None = None
 ) -> go.Figure:
     """Every pair's odds ratio, outside the subgroup and inside it."""
-    labels, table = subgroup.learner.global_network.labels, subgroup.links
+    labels, table = subgroup.learner.labels, subgroup.links
     table = table[table["changed"] | (table["inside"] != TOO_FEW) | (table["outside"] != TOO_FEW)]
     links: dict[Pair, Any] = {(link.label_a, link.label_b): link for link in table.itertuples()}
     told = {label for pair in links for label in pair}
     # The commonest first, which gathers the pairs that can be told.
-    by_frequency = subgroup.learner.global_network.frequencies.sort_values(
-        ascending=False, kind="stable"
-    ).index
+    frequencies = subgroup.learner.global_network.frequencies
+    by_frequency = frequencies.sort_values(ascending=False, kind="stable").index
     shown = [label for label in by_frequency if label in told] or list(labels)
     part = f"; {len(shown)} of {len(labels)} labels have enough cases" if len(shown) < len(labels) else ""
     titles = [
@@ -217,8 +148,8 @@ def matrix_figure(
         estimates = {pair: Estimate.of(link, side) for pair, link in links.items()}
         strengths = {pair: one.strength for pair, one in estimates.items() if one.known or one.strength}
         for sign, name, colour, symbol in (
-            (1, "go together", TEAL, "circle"),
-            (-1, "avoid each other", ORANGE, "diamond"),
+            (1, TOGETHER, TEAL, "circle"),
+            (-1, APART, ORANGE, "diamond"),
             (0, "no clear link (empty: too few cases to tell)", GREY, "circle"),
         ):
             pairs = [pair for pair, strength in strengths.items() if np.sign(strength) == sign]
@@ -229,14 +160,9 @@ def matrix_figure(
                 panel, pairs, name, [notes[pair] for pair in pairs], size=sizes, color=colour, symbol=symbol
             )
         changed = [pair for pair, link in links.items() if link.changed]
+        reading = brief(links[changed[0]].reading) if changed else None
         matrix.mark(
-            panel,
-            changed,
-            brief(links[changed[0]].reading) if changed else None,
-            size=0.92,
-            symbol="square-open",
-            color=CHANGE,
-            line={"width": 2.5},
+            panel, changed, reading, size=0.92, symbol="square-open", color=CHANGE, line={"width": 2.5}
         )
     return matrix.figure(picked)
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from lego_core.charts.panels import axis_suffix
 from lego_core.charts.style import (
     BLUE,
     FAINT,
@@ -16,16 +17,16 @@ from lego_core.charts.style import (
     TEAL,
     VIOLET,
     as_text,
+    named_axis,
     new_figure,
-    shorten,
 )
 from lego_core.classifiers.registry import METHODS
-from lego_core.evaluation.cases import levels_of, spread
+from lego_core.evaluation.cases import fill_levels, levels_of
 from lego_core.evaluation.differences import OUTCOMES, Differences
 from lego_core.evaluation.factors import row_titles, sorted_by, title_of
 from lego_core.evaluation.measures import LABEL_MEASURES, Measure, measure_named
 from lego_core.evaluation.tables import fold_summary
-from lego_core.text.names import without_stem
+from lego_core.text.names import shorten, without_stem
 from lego_core.text.phrases import mid_sentence, signed
 
 MOST_LABELS = 40
@@ -46,14 +47,14 @@ _OUTCOMES = {
 
 def metric_chart(measures: pd.DataFrame, dataset: str, names: Sequence[str]) -> go.Figure:
     """A panel for each measure: each classifier's mean, on a line from its lowest fold to its highest."""
-    summary = spread(fold_summary(measures[measures["dataset"] == dataset], names), "selector")
+    summary = fill_levels(fold_summary(measures[measures["dataset"] == dataset], names), "selector")
     summary = sorted_by(summary, ["method", "learner", "selector"])
     positions, rows = pd.factorize(pd.Series(row_titles(summary)))
     summary = summary.assign(position=positions, row=[as_text(title) for title in rows[positions]])
     sets = levels_of(summary, "attributes") or [""]  # scores from elsewhere may have none
     traces, axes = [], {}
     for panel, name in enumerate(names):
-        suffix = str(panel + 1) if panel else ""
+        suffix = axis_suffix(panel)
         axes[f"xaxis{suffix}"] = _value_axis(measure_named(name), "<br>") | {
             "domain": ((panel + 0.04) / len(names), (panel + 0.96) / len(names)),
             "anchor": "y",
@@ -212,29 +213,16 @@ def _set_markers(attributes: str, sets: list[str], values: pd.Series, rows: pd.S
 
 
 def _titled(height: int, title: str, **layout: Any) -> go.Figure:
-    heading = {
-        "text": as_text(title),
-        "font": {"size": 14},
-        "x": 0,
-        "xanchor": "left",
-        "y": 1,
-        "yanchor": "top",
-    }
-    return new_figure(
-        height, title=heading | {"pad": {"t": 8, "l": 4}}, margin={"t": 62}, showlegend=True, **layout
-    )
+    heading = {"text": as_text(title), "font": {"size": 14}, "pad": {"t": 8, "l": 4}}
+    corner = {"x": 0, "xanchor": "left", "y": 1, "yanchor": "top"}
+    return new_figure(height, title=heading | corner, margin={"t": 62}, showlegend=True, **layout)
 
 
 def _row_chart(
     rows: list[str], row_height: int, title: str, traces: list[dict[str, Any]], **axes: Any
 ) -> go.Figure:
     """Named rows from the top down, with a faint line between neighbours."""
-    names = {
-        "tickvals": list(range(len(rows))),
-        "ticktext": [as_text(shorten(row, 48)) for row in rows],
-        "range": (len(rows) - 0.5, -0.5),
-        "minor": {"tickvals": np.arange(len(rows) - 1) + 0.5, "showgrid": True, "gridcolor": FAINT},
-        **dict.fromkeys(("showgrid", "zeroline"), False),
-    }
+    rules = {"tickvals": np.arange(len(rows) - 1) + 0.5, "showgrid": True, "gridcolor": FAINT}
+    names = named_axis([as_text(shorten(row, 48)) for row in rows], minor=rules, fixedrange=False)
     figure = _titled(140 + max(row_height * len(rows), 90), title, yaxis=names, hovermode="closest", **axes)
     return figure.add_traces([{"type": "scatter", "mode": "markers"} | trace for trace in traces])

@@ -5,14 +5,16 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 import plotly.graph_objects as go
 
-from lego_core.charts.drawing import APART, PICKED, TOGETHER, Drawing, Stroke, signed
+from lego_core.charts.drawing import PICKED, SIGNS, Drawing, Stroke, signed_stroke
 from lego_core.charts.layout import Size
 from lego_core.charts.saving import resizable
-from lego_core.charts.style import BLUE, GREY, ROSE, as_text, shorten, times
+from lego_core.charts.style import BLUE, GREY, ROSE, as_text
 from lego_core.errors import LegoError
+from lego_core.mining.association import APART, TOGETHER
 from lego_core.networks.comparison import Comparison
 from lego_core.networks.network import Network, Pair
-from lego_core.text.phrases import quoted
+from lego_core.text.names import shorten
+from lego_core.text.phrases import quoted, two_digits
 
 READING = (
     "A line joins two labels that depend on each other directly: solid where they go together, dashed where "
@@ -21,7 +23,6 @@ READING = (
     "constant on these rows."
 )
 ONE, TWO = (640, 420), (1000, 420)  # the size of a figure of one panel, and of two
-SIGNS = {"go together": TOGETHER, "avoid each other": APART}
 EDITS = {
     "lost link": Stroke(ROSE, 1.5, "2px,3px", symbol="x"),
     "gained link": Stroke(BLUE, 0, symbol="cross"),
@@ -49,8 +50,8 @@ def check_focus(focus: str | None, labels: Collection[str]) -> None:
 def strength_note(log_odds_ratio: float) -> str:
     if not log_odds_ratio:
         return "linked"
-    sign = "go together" if log_odds_ratio > 0 else "avoid each other"
-    return f"{sign}, odds {times(math.exp(log_odds_ratio))}"
+    sign = TOGETHER if log_odds_ratio > 0 else APART
+    return f"{sign}, odds ×{two_digits(math.exp(log_odds_ratio))}"
 
 
 def draw_links(
@@ -64,7 +65,7 @@ def draw_links(
     """Links of the panel's own network, by sign and strength. `notes` add to the hover text."""
     network, strokes = drawing.networks[panel], {}
     for pair in pairs:
-        strokes[pair] = signed(network.strengths[pair], opacity)
+        strokes[pair] = signed_stroke(network.strengths[pair], opacity)
         more = f"<br>{notes[pair]}" if notes and pair in notes else ""
         drawing.link(panel, pair, strokes[pair], strength_note(network.strengths[pair]) + more)
     heads = {

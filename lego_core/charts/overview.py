@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from lego_core.charts.style import FAINT, GREY, HEAT, ORANGE, SERIES, TEAL, as_text, new_figure, shorten
+from lego_core.charts.style import FAINT, GREY, HEAT, ORANGE, SERIES, TEAL, as_text, named_axis, new_figure
 from lego_core.data import statistics
 from lego_core.data.frames import as_numbers, kind_of
-from lego_core.text.names import without_stem
+from lego_core.text.names import shorten, without_stem
 
 _ROW = 24
 # Never opaque, so that the page's own text colour reads on every cell.
@@ -24,19 +24,8 @@ _DIVERGING = (
 )
 
 
-def _named_axis(names: Iterable[object], length: int = 28, down: bool = True) -> dict[str, Any]:
-    """Positions with names, because categories would merge names that shorten alike and sort numeric ones."""
-    ticks = [as_text(shorten(str(name), length)) for name in names]
-    ends = [len(ticks) - 0.5, -0.5]
-    return {
-        "tickmode": "array",
-        "tickvals": list(range(len(ticks))),
-        "ticktext": ticks,
-        "range": ends if down else ends[::-1],
-        "showgrid": False,
-        "zeroline": False,
-        "fixedrange": True,
-    }
+def _label_axis(names: Iterable[object], length: int = 28, down: bool = True) -> dict[str, Any]:
+    return named_axis([as_text(shorten(str(name), length)) for name in names], down)
 
 
 def _short(labels: Iterable[str]) -> list[str]:
@@ -52,7 +41,7 @@ def frequency_figure(Y: pd.DataFrame, labels: list[str]) -> go.Figure:
     figure = new_figure(
         _height(len(labels), 420),
         xaxis={"title": "Rows with the label", "range": [0, 1.25 * max(1, Y.sum().max())], "showgrid": True},
-        yaxis=_named_axis(_short(labels)),
+        yaxis=_label_axis(_short(labels)),
         bargap=max(0.25, 1 - len(labels) / 10),
     )
     return figure.add_bar(
@@ -85,7 +74,7 @@ def imbalance_figure(Y: pd.DataFrame, labels: list[str]) -> go.Figure:
             "tickvals": ticks,
             "showgrid": True,
         },
-        yaxis=_named_axis(_short(labels)) | {"showgrid": True},
+        yaxis=_label_axis(_short(labels)) | {"showgrid": True},
     )
     series = (
         ("between", "Commonest label : this label", TEAL, "circle"),
@@ -113,8 +102,8 @@ def co_occurrence_figure(Y: pd.DataFrame, correlation: bool = False) -> go.Figur
     reach = np.nanmax([0.1 if correlation else 1, *np.abs(values).ravel()])
     figure = new_figure(
         max(420, 190 + min(26, 900 // size + 4) * size),
-        xaxis=_named_axis(_short(Y.columns), 20, down=False) | {"tickangle": -40 if size > 8 else None},
-        yaxis=_named_axis(_short(Y.columns)),
+        xaxis=_label_axis(_short(Y.columns), 20, down=False) | {"tickangle": -40 if size > 8 else None},
+        yaxis=_label_axis(_short(Y.columns)),
     )
     written = [
         ["" if np.isnan(v) else f"{v:.2f}" if correlation else f"{v:,.0f}" for v in row] for row in values
@@ -178,7 +167,7 @@ def upset_figure(Y: pd.DataFrame, most_sets: int = 15, most_labels: int = 25) ->
         height,
         showlegend=False,
         xaxis={"visible": False, "range": [-0.6, len(sets) - 0.4], "fixedrange": True},
-        yaxis=_named_axis(names) | {"domain": [0, share]},
+        yaxis=_label_axis(names) | {"domain": [0, share]},
         yaxis2={"domain": [share + 0.02, 1], "anchor": "x", "visible": False, "range": [0, 1.15 * counts[0]]},
     )
     figure.add_bar(
@@ -212,7 +201,7 @@ def upset_figure(Y: pd.DataFrame, most_sets: int = 15, most_labels: int = 25) ->
 def attribute_figure(column: pd.Series, Y: pd.DataFrame) -> go.Figure:
     """An attribute's distribution on all rows, and on the rows of each label."""
     groups = [np.ones(len(Y), bool), *(Y.to_numpy().T == 1)]
-    figure = new_figure(_height(len(groups) + 2, 340), yaxis=_named_axis(["All rows", *_short(Y.columns)]))
+    figure = new_figure(_height(len(groups) + 2, 340), yaxis=_label_axis(["All rows", *_short(Y.columns)]))
     if kind_of(column) == "nominal" or column.nunique() <= 2:
         return _add_shares(figure, column, groups)
     is_date = kind_of(column) == "date"

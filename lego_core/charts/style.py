@@ -1,6 +1,7 @@
 """One look for every chart. Each colour reads on a light and on a dark page."""
 
 import html
+from collections.abc import Sequence
 from typing import Any
 
 import plotly.graph_objects as go
@@ -18,22 +19,19 @@ CHANGE, CHANGE_GLOW = "#7c55dd", "rgba(156, 120, 250, 0.38)"  # of a link that w
 SERIES = (TEAL, ORANGE, VIOLET, BLUE, ROSE, OLIVE, GREY)
 HEAT = ((0, "rgba(20, 149, 143, 0.04)"), (1, TEAL))
 FACE = "Source Sans, Arial, Helvetica, sans-serif"  # the app's own, or one whose widths are known
+BARE: dict[str, Any] = {"showgrid": False, "zeroline": False}  # of an axis
+
+
+def named_axis(names: Sequence[str], down: bool = True, **axis: Any) -> dict[str, Any]:
+    """Positions with names, because categories would merge names that shorten alike and sort numeric ones."""
+    ends = [len(names) - 0.5, -0.5]
+    ticks = {"tickmode": "array", "tickvals": list(range(len(names))), "ticktext": list(names)}
+    return ticks | BARE | {"range": ends if down else ends[::-1], "fixedrange": True} | axis
 
 
 def as_text(text: object) -> str:
     """Users' text, safe from the HTML tags, `%{…}` fields and `$…$` formulas that Plotly interprets."""
     return html.escape(str(text), quote=False).replace("%{", "%&#123;").replace("$", "&#36;")
-
-
-def shorten(text: str, length: int = 28) -> str:
-    """Cut the middle, because long names tend to differ at their ends."""
-    tail = (length - 1) // 2
-    return text if len(text) <= length else f"{text[: length - 1 - tail]}…{text[-tail:]}"
-
-
-def times(ratio: float) -> str:
-    """An odds ratio to two figures, as in ×0.25, ×3.1 and ×120."""
-    return f"×{float(f'{ratio:.2g}'):,g}"
 
 
 def new_figure(height: int = 360, **layout: Any) -> go.Figure:

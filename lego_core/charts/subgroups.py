@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from lego_core.charts.style import CHANGE, FAINT, GREY, HEAT, ORANGE, TEAL, as_text, new_figure, shorten
+from lego_core.charts.style import CHANGE, FAINT, GREY, HEAT, ORANGE, TEAL, as_text, new_figure
 from lego_core.data.frames import as_numbers, kind_of, nominal_codes
 from lego_core.mining.description import Condition
 from lego_core.mining.noise import Verdict
 from lego_core.mining.result import MiningResult
-from lego_core.text.names import without_stem
+from lego_core.text.names import shorten, without_stem
 
 # A colour, and the ending of a marker's symbol.
 VERDICT_LOOKS = {

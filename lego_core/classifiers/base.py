@@ -75,6 +75,7 @@ class MultiLabelMethod(Savable, MultiLabelClassifier):
     """Checks and encodes the input. A method fills in `_fit` and `_classify`."""
 
     saved_state: ClassVar[tuple[str, ...]] = ("encoder_", "reference_", "label_names_")
+    is_calibrated: ClassVar[bool] = False  # whether its probabilities can be taken at their word
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
         """Learn from attributes X (rows, attributes) and zeros and ones y (rows, labels), sparse or not.

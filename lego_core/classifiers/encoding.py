@@ -8,14 +8,14 @@ from lego_core.data.frames import as_numbers, kind_of, nominal_codes
 from lego_core.errors import LegoError
 
 MOST_CATEGORIES = 100  # per attribute, so that a column of names cannot become a column per row
-MOST_CELLS = 500_000_000
+MAX_CELLS = 500_000_000
 FURTHEST = 1e6  # in training ranges: a wild value in a new row must not overflow a distance
 
 
 def check_cells(rows: int, columns: int) -> None:
-    if rows * columns > MOST_CELLS:
+    if rows * columns > MAX_CELLS:
         raise LegoError(
-            f"{rows:,} rows by {columns:,} columns is more than the {MOST_CELLS:,} cells that the "
+            f"{rows:,} rows by {columns:,} columns is more than the {MAX_CELLS:,} cells that the "
             "classifiers take. Use fewer rows or fewer attributes."
         )
 
@@ -106,7 +106,7 @@ def _measurements(column: pd.Series, kind: str) -> np.ndarray:
 
 
 def _kept_categories(column: pd.Series) -> tuple[list[str], bool]:
-    """Those that get a 0/1 column, and whether there are just two, which share one."""
+    """The categories that get a 0/1 column, and whether there are just two, which share one."""
     codes, names = nominal_codes(column)
     if len(names) <= MOST_CATEGORIES:
         return names, len(names) == 2

@@ -28,14 +28,10 @@ class EnsembleOfChains(Reduction):
 
     Parameters
     ----------
-    learner : str or classifier, default="svm-rbf"
-        A base learner's key, or any scikit-learn classifier.
+    learner, n_jobs, random_state
+        As for `BinaryRelevance`.
     n_chains : int, default=10
         How many chains.
-    n_jobs : int, default=-1
-        Threads; -1 for all cores. The result is the same for any number.
-    random_state : int, default=0
-        Seeds whatever is random.
 
     Attributes
     ----------
@@ -88,16 +84,12 @@ class RAkEL(Reduction):
 
     Parameters
     ----------
-    learner : str or classifier, default="svm-rbf"
-        A base learner's key, or any scikit-learn classifier.
+    learner, n_jobs, random_state
+        As for `BinaryRelevance`.
     subset_size : int, default=3
         Labels in each subset.
     n_subsets : int, optional
         By default twice the number of labels. At least enough to hold them all; no two are equal.
-    n_jobs : int, default=-1
-        Threads; -1 for all cores. The result is the same for any number.
-    random_state : int, default=0
-        Seeds whatever is random.
 
     Attributes
     ----------

@@ -65,9 +65,7 @@ class OwnMethod(MultiLabelMethod):
     def _ask(self, method: str, matrix: np.ndarray) -> np.ndarray:
         """The answer with a column for each varying label, from any of scikit-learn's layouts."""
         answer = getattr(self.estimator_, method)(matrix.copy())
-        if (
-            isinstance(answer, list) and np.ndim(answer[0]) == 2
-        ):  # for each label, a column for no and for yes
+        if isinstance(answer, list) and np.ndim(answer[0]) == 2:  # no and yes, for each label
             answer = np.column_stack([each[:, -1] for each in answer])
         answer = np.asarray(answer.toarray() if sparse.issparse(answer) else answer, dtype=np.float64)
         if len(self.varying_) == 1:

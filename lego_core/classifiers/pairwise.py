@@ -18,7 +18,7 @@ from lego_core.classifiers.voting import Election
 from lego_core.concurrency.blas import one_blas_thread
 from lego_core.errors import LegoError
 
-MOST_LABELS = 500  # 124,750 pairs
+MAX_LABELS = 500  # 124,750 pairs
 
 
 @dataclass(frozen=True)
@@ -96,9 +96,9 @@ class Pairwise(Reduction):
     def _fit_models(self, training: TrainingSet, learner: Learner) -> None:
         self._check_settings()
         labels = training.labels
-        if labels.shape[1] > MOST_LABELS:
+        if labels.shape[1] > MAX_LABELS:
             raise LegoError(
-                f"The pairwise methods take up to {MOST_LABELS} labels, not {labels.shape[1]:,}. "
+                f"The pairwise methods take up to {MAX_LABELS} labels, not {labels.shape[1]:,}. "
                 "Use binary relevance or a classifier chain."
             )
         only_first = labels.T.astype(np.float64) @ (1 - labels)
@@ -174,14 +174,10 @@ class CalibratedLabelRanking(Pairwise):
 
     Parameters
     ----------
-    learner : str or classifier, default="svm-rbf"
-        A base learner's key, or any scikit-learn classifier.
+    learner, n_jobs, random_state
+        As for `BinaryRelevance`.
     voting : {"majority", "qweighted"}, default="majority"
         QWeighted gives the same label sets and asks fewer pairs. It can change without a refit.
-    n_jobs : int, default=-1
-        Threads; -1 for all cores. The result is the same for any number.
-    random_state : int, default=0
-        Seeds whatever is random.
 
     References
     ----------
@@ -228,14 +224,10 @@ class TwoStageVoting(Pairwise):
 
     Parameters
     ----------
-    learner : str or classifier, default="svm-rbf"
-        A base learner's key, or any scikit-learn classifier.
+    learner, n_jobs, random_state
+        As for `BinaryRelevance`.
     threshold : float, default=0.2
         A label goes on to the second stage if its probability is above this.
-    n_jobs : int, default=-1
-        Threads; -1 for all cores. The result is the same for any number.
-    random_state : int, default=0
-        Seeds whatever is random.
 
     References
     ----------

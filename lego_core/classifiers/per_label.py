@@ -9,7 +9,7 @@ from lego_core.classifiers.base import RawPrediction, Reduction, predict_labels
 from lego_core.classifiers.kernels import KernelCache, Subproblem, block
 from lego_core.classifiers.learners.base import Learner, Submodel
 from lego_core.classifiers.registry import DEFAULT_LEARNER, MethodEntry
-from lego_core.classifiers.training import Problem, TrainingSet
+from lego_core.classifiers.training import LazyProblem, TrainingSet
 from lego_core.errors import LegoError
 
 
@@ -54,14 +54,10 @@ class ClassifierChain(Reduction):
 
     Parameters
     ----------
-    learner : str or classifier, default="svm-rbf"
-        A base learner's key, or any scikit-learn classifier.
+    learner, n_jobs, random_state
+        As for `BinaryRelevance`.
     order : list, optional
         Every label once, by name or position. Outputs are in column order whatever it is.
-    n_jobs : int, default=-1
-        Threads; -1 for all cores. The result is the same for any number.
-    random_state : int, default=0
-        Seeds whatever is random.
 
     Attributes
     ----------
@@ -118,7 +114,7 @@ class ClassifierChain(Reduction):
         return *predict_chain(self.models_, self.order_, cache), len(self.models_)
 
 
-def chain_links(cache: KernelCache, chained: np.ndarray, rows: np.ndarray | None = None) -> list[Problem]:
+def chain_links(cache: KernelCache, chained: np.ndarray, rows: np.ndarray | None = None) -> list[LazyProblem]:
     """The sub-problems of a chain on `rows` (None: all), whose labels are in the chain's order."""
 
     def link(place: int) -> tuple[Subproblem, np.ndarray]:

@@ -18,12 +18,8 @@ class LabelPowerset(Reduction):
 
     Parameters
     ----------
-    learner : str or classifier, default="svm-rbf"
-        A base learner's key, or any scikit-learn classifier.
-    n_jobs : int, default=-1
-        Threads; -1 for all cores. The result is the same for any number.
-    random_state : int, default=0
-        Seeds whatever is random.
+    learner, n_jobs, random_state
+        As for `BinaryRelevance`.
 
     Attributes
     ----------

@@ -18,10 +18,7 @@ DEFAULT_LEARNER = "svm-rbf"
 DEFAULT_THRESHOLD = 0.2
 DEFAULT_CUTOFF = "own"
 
-_PAPERS = {
-    "thesis": "Duivesteijn, 2013",
-    "two-stage": "Madjarov et al., 2011",
-}
+PAPERS = {"thesis": "Duivesteijn, 2013", "two-stage": "Madjarov et al., 2011"}
 
 
 @dataclass(frozen=True)
@@ -65,7 +62,7 @@ class MethodEntry:
     @property
     def reference(self) -> str:
         """The paper that uses it, as a report cites it; empty for the others."""
-        return _PAPERS.get(self.source, "")
+        return PAPERS.get(self.source, "")
 
 
 @dataclass(frozen=True)

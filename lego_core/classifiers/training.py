@@ -22,7 +22,7 @@ from lego_core.data.frames import as_tables, group_numbers
 
 WORKING_BYTES = 1_200_000_000  # for all the fits that run at once
 Built = TypeVar("Built")
-Problem = Callable[[], tuple[Subproblem, np.ndarray]]  # called when its turn comes, so few exist at a time
+LazyProblem = Callable[[], tuple[Subproblem, np.ndarray]]  # made in its turn, so few exist at a time
 
 
 def training_tables(X: Any, Y: Any) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -125,11 +125,11 @@ class TrainingSet:
         return results
 
     def fit_models(
-        self, learner: Learner, cache: KernelCache, problems: Sequence[Problem], n_jobs: int | None
+        self, learner: Learner, cache: KernelCache, problems: Sequence[LazyProblem], n_jobs: int | None
     ) -> list[Submodel]:
         """Fit independent sub-problems on as many threads as are asked for and memory allows."""
 
-        def fit(problem: Problem) -> Submodel:
+        def fit(problem: LazyProblem) -> Submodel:
             ours = not isinstance(learner, Wrapped)  # a user's classifier keeps scikit-learn's checks
             with config_context(assume_finite=ours, skip_parameter_validation=ours):
                 return learner.fit(*problem())

@@ -29,7 +29,7 @@ app.command("import")(publishing.import_)
 
 
 def main() -> None:
-    terminal.prepare()
+    terminal.set_up()
     try:
         app(prog_name="lego")
     except (LegoError, OSError) as error:

@@ -9,7 +9,7 @@ import typer
 
 from lego_core.classifiers.registry import CUTOFFS, LEARNERS, METHODS
 from lego_core.cli.options import DATA_HELP, load_dataset, mines, reads_data
-from lego_core.cli.terminal import catching_ctrl_c, progress
+from lego_core.cli.terminal import catching_ctrl_c, note, progress
 from lego_core.data.options import ReadOptions
 from lego_core.entries import check_choice
 from lego_core.errors import LegoError
@@ -94,7 +94,7 @@ def run(
     if not existing or existing.spec != spec:
         spec, reason = spec.suited_to(datasets)
         if reason:
-            typer.echo(f"Note: {reason}", err=True)
+            note(reason)
     if estimate or not existing:
         planned = plan(spec, datasets or [Run(out).dataset(name) for name in Run(out).datasets], jobs)
         typer.echo(" ".join(filter(None, [planned.sentence, planned.warning])), err=True)
@@ -112,7 +112,7 @@ def _execute(experiment: "Run", jobs: int | None, scheduler: str) -> None:
     from lego_core.experiments.runner import execute
 
     if changed := experiment.changed_libraries():
-        typer.echo(f"Note: this run began with {changed}, so further fits may differ slightly.", err=True)
+        note(f"this run began with {changed}, so further fits may differ slightly.")
     total = len(experiment.cells)
     with catching_ctrl_c(), progress("Fitting") as report:  # Ctrl+C is the terminal's Cancel
 
@@ -135,7 +135,7 @@ def report_state(experiment: "Run") -> None:
         typer.echo(f"{len(cells):,} of the fits failed, such as {first}: {reason}", err=True)
     if status.state != "finished":
         advice = f" To resume: lego run --out {experiment.folder}"
-        if experiment.spec.own_in({cell.configuration for cell in experiment.missing_cells()}):
+        if experiment.missing_estimators():
             advice = " To resume, run the script with your estimators again."
         advice *= status.state == "stopped"
         typer.echo(

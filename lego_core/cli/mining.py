@@ -35,7 +35,7 @@ def mine(
     from lego_core.mining.verdict import noise_sentence
 
     settings = MiningSettings(**mining)
-    file = out and OutputFile(out, "mine", force, (data, reading.labels_file, reading.test_file))
+    file = out and OutputFile(out, "mine", force, (data, *reading.files))
     dataset = load_dataset(data, reading)
     with progress("Mining") as report:
         result = search.mine(dataset, permutations=permutations, random_state=seed, progress=report, **mining)

@@ -18,7 +18,7 @@ from lego_core.classifiers.registry import (
 )
 from lego_core.cli.options import Data, load_dataset, mines, reads_data
 from lego_core.cli.output import Force, OutputFile, write_csv
-from lego_core.cli.terminal import progress
+from lego_core.cli.terminal import note, progress
 from lego_core.concurrency.progress import Progress
 from lego_core.data.options import ReadOptions
 from lego_core.entries import check_choice
@@ -66,7 +66,7 @@ def fit(
     force: Force = False,
 ) -> None:
     """Mine and train on all rows, and save the model."""
-    file = OutputFile(out, "fit", force, (data, reading.labels_file, reading.test_file))
+    file = OutputFile(out, "fit", force, (data, *reading.files))
     method, learner, selector = (name and name.lower() for name in (method, learner, selector))
     for name, entries in ((method, METHODS), (learner, LEARNERS), (selector, SELECTORS)):
         if name is not None:
@@ -133,13 +133,11 @@ def predict(
     force: Force = False,
 ) -> None:
     """Predict each row's labels, with their scores and the descriptions that the row meets."""
-    inputs = (model, data, reading.labels_file, reading.test_file)
-    file = OutputFile(out, "predict", force, inputs) if out else None
+    file = OutputFile(out, "predict", force, (model, data, *reading.files)) if out else None
     with progress("Predicting"):
         from lego_core import model_file
         from lego_core.prediction import predict_file
 
         found = predict_file(model_file.read_model(model), data, **reading.given())
-    for notice in found.notices:
-        typer.echo(f"Note: {notice}", err=True)
+    note(*found.notices)
     write_csv(found.table, file)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from lego_core.cli.terminal import progress
+from lego_core.cli.terminal import note, progress
 from lego_core.data.options import ReadOptions, flag
 from lego_core.mining.settings import QUALITIES, MiningSettings
 
@@ -113,6 +113,5 @@ def load_dataset(data: str, reading: ReadOptions) -> "Dataset":
 
     with progress("Reading"):
         dataset = load(data, **reading.given())
-    for notice in dataset.notices:
-        typer.echo(f"Note: {notice}", err=True)
+    note(*dataset.notices)
     return dataset

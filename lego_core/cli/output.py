@@ -90,11 +90,10 @@ def write_csv(table: "pd.DataFrame", out: OutputFile | None = None) -> None:
     """To `out`, or else to standard output. A file gets the byte order mark that Excel needs; a pipe none."""
     from lego_core.text import exports
 
-    text = exports.to_csv(table)
     if out:
-        out.write(text.encode("utf-8-sig", "replace"))
+        out.write(exports.to_csv(table))
     else:
-        sys.stdout.buffer.write(text.encode("utf-8-sig" if _prints_to_new_file() else "utf-8", "replace"))
+        sys.stdout.buffer.write(exports.to_csv(table, "utf-8-sig" if _prints_to_new_file() else "utf-8"))
 
 
 def _prints_to_new_file() -> bool:

@@ -8,7 +8,7 @@ import typer
 
 from lego_core.cli.options import load_dataset, reads_data
 from lego_core.cli.output import Force, OutputFile
-from lego_core.cli.terminal import progress
+from lego_core.cli.terminal import note, progress
 from lego_core.data.options import ReadOptions
 from lego_core.errors import LegoError
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from lego_core.data.dataset import Dataset
     from lego_core.experiments.store import Run
 
-Source = Annotated[
+Subject = Annotated[
     str,
     typer.Argument(
         metavar="DIR|DATA", help="A run's folder; or a dataset, by its name or its file.", show_default=False
@@ -39,7 +39,7 @@ def _open(source: str, reading: ReadOptions) -> "Run | Dataset":
 
 @reads_data
 def report(
-    source: Source,
+    source: Subject,
     reading: ReadOptions,
     out: Annotated[Path, typer.Option(dir_okay=False, metavar="FILE.html", help="The file to write.")],
     title: Annotated[str, typer.Option(help="By default the name of the run or the dataset.")] = "",
@@ -56,7 +56,7 @@ def report(
     from lego_core.publishing import contents
     from lego_core.publishing.report import to_bytes
 
-    file = OutputFile(out, "report", force, (source, reading.labels_file, reading.test_file))
+    file = OutputFile(out, "report", force, (source, *reading.files))
     options = contents.ReportOptions(title, author, top, measure, permutations)
     subject = _open(source, reading)
     with progress("Writing the report") as tell:
@@ -65,34 +65,29 @@ def report(
         else:
             found = contents.of_dataset(subject, options, progress=tell)
         content = to_bytes(found)
-    _warn(found.skipped)
+    note(*found.skipped, kind="Warning")
     file.write(content)
     typer.echo(f"Wrote {out}.", err=True)
 
 
-def _warn(sentences: list[str]) -> None:
-    for sentence in sentences:
-        typer.echo(f"Warning: {sentence}", err=True)
-
-
 @reads_data
 def export(
-    source: Source,
+    source: Subject,
     reading: ReadOptions,
     out: Annotated[Path, typer.Option(dir_okay=False, metavar="FILE.lego", help="The file to write.")],
     force: Force = False,
 ) -> None:
     """Write an analysis as one file: the data with all its rows, searches, stars, notes and runs."""
-    from lego_core.publishing import analysis_file, sources
+    from lego_core.publishing import analysis_file, sharing
     from lego_core.text.phrases import counted, joined
 
-    file = OutputFile(out, "export", force, (source, reading.labels_file, reading.test_file))
+    file = OutputFile(out, "export", force, (source, *reading.files))
     subject = _open(source, reading)
-    datasets, runs = sources.belonging_to(subject, lambda sentence: typer.echo(f"Note: {sentence}", err=True))
+    datasets, runs = sharing.belonging_to(subject, note)
     skipped: list[str] = []
     with progress("Packing"):
         content = analysis_file.pack(datasets, runs, warn=skipped.append)
-    _warn(skipped)
+    note(*skipped, kind="Warning")
     if skipped and (earlier := file.keep_copy()):
         typer.echo(
             f"The earlier file is kept as {earlier}. To repair from it: lego import {earlier}", err=True

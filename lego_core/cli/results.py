@@ -8,6 +8,7 @@ import typer
 
 from lego_core.cli.experiments import report_state
 from lego_core.cli.output import Force, OutputFile, write_csv
+from lego_core.cli.terminal import note
 from lego_core.data.options import OPTIONS
 from lego_core.entries import check_choice
 from lego_core.errors import LegoError
@@ -85,8 +86,7 @@ def _read_scores(file: Path, lower_is_better: str | None, options: dict[str, Any
     for side, is_lower in (("Higher", False), ("Lower", True)) if lower is None else ():
         if names := [name for name, found in scores.directions().items() if found == is_lower]:
             notes.append(f"{side} is taken as better for {listed(names)}. If not, give --lower-is-better.")
-    for note in [*scores.notices, *notes]:
-        typer.echo(f"Note: {note}", err=True)
+    note(*scores.notices, *notes)
     return scores.measures(lower)
 
 

@@ -17,7 +17,7 @@ _BAR_WIDTH = 24
 _TERMINAL_PACE, _PIPE_PACE = (0.5, 0.2), (2.0, 10.0)
 
 
-def prepare() -> None:
+def set_up() -> None:
     """Write UTF-8, and let the system end the process on Ctrl+C.
 
     Python's own handler waits for compiled code and for threads, which can take minutes. Nothing needs
@@ -93,3 +93,9 @@ def _line(title: str, share: float | None, detail: str, seconds: float, with_bar
         done = f"{'━' * round(share * _BAR_WIDTH):·<{_BAR_WIDTH}} {done}"
     line = "  ".join(filter(None, [f"{title}…", done, str(timedelta(seconds=int(seconds))), detail]))
     return line[: shutil.get_terminal_size().columns - 1] if with_bar else line
+
+
+def note(*sentences: object, kind: str = "Note") -> None:
+    """On standard error, so that a pipe gets only the result."""
+    for sentence in sentences:
+        print(f"{kind}: {sentence}", file=sys.stderr)

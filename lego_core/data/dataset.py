@@ -9,7 +9,7 @@ import pandas as pd
 
 from lego_core.arrays.bits import distinct_label_sets
 from lego_core.data import identity
-from lego_core.data.notices import Notice
+from lego_core.data.notices import Notice, as_notice
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +62,7 @@ class Dataset:
     adjust_only: pd.DataFrame | None = None
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "notices", tuple(map(Notice.from_record, self.notices)))
+        object.__setattr__(self, "notices", tuple(map(as_notice, self.notices)))
 
     @cached_property
     def fingerprint(self) -> str:

@@ -74,7 +74,7 @@ def load_new_rows(source: Source, like: pd.DataFrame, trained: Mapping[str, Any]
 
 
 def _vocabularies(names: Iterable[str], trained: Mapping[str, Any]) -> list[Vocabulary]:
-    """Those that give any of these attributes."""
+    """The model's vocabularies that give any of these attributes."""
     wanted, stored = set(names), trained.get("vocabularies", [])
     return [
         each for each in parsed(list[Vocabulary], stored, "The model's words") if wanted & set(each.names)

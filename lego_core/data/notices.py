@@ -75,13 +75,7 @@ class Notice(str):
         }
 
     @classmethod
-    def from_record(cls, record: "str | dict[str, Any]") -> "Notice":
-        """Version 1 datasets hold prose, in which the first words gave the severity."""
-        if isinstance(record, Notice):
-            return record
-        if isinstance(record, str):
-            is_grave = record.startswith(("Left out", "An attribute that"))
-            return cls(record, severity=Severity.WARNING if is_grave else Severity.NOTE)
+    def from_record(cls, record: dict[str, Any]) -> Self:
         remedies = (Remedy(*fields) for fields in record["remedies"])
         return cls(str(record["fact"]), *remedies, severity=Severity(record["severity"]))
 
@@ -98,5 +92,8 @@ class ReadError(LegoError):
         super().__init__(self.notice)
 
 
-def as_notice(error: LegoError) -> Notice:
-    return error.notice if isinstance(error, ReadError) else Notice(str(error))
+def as_notice(cause: str | LegoError) -> Notice:
+    """Plain text is a note without remedies."""
+    if isinstance(cause, ReadError):
+        return cause.notice
+    return cause if isinstance(cause, Notice) else Notice(str(cause))

@@ -111,6 +111,11 @@ class ReadOptions:
             raise LegoError(f"There is no reading option {unknown[0]!r}. There are: {', '.join(OPTIONS)}.")
         return cls(**options)
 
+    @property
+    def files(self) -> tuple[str | None, ...]:
+        """Those that are read beside the main one."""
+        return self.labels_file, self.test_file
+
     def given(self) -> dict[str, Any]:
         """The options that differ from the defaults, as keywords for `load`."""
         return {name: value for name, value in vars(self).items() if value != OPTIONS[name].default}

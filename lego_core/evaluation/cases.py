@@ -60,7 +60,7 @@ def narrowed(measures: pd.DataFrame, **levels: Collection[str]) -> pd.DataFrame:
     return measures
 
 
-def spread(measures: pd.DataFrame, factor: str) -> pd.DataFrame:
+def fill_levels(measures: pd.DataFrame, factor: str) -> pd.DataFrame:
     """Repeat the rows that have no level of `factor` for each level, so that each has its partner."""
     blank, levels = measures[factor] == "", levels_of(measures, factor)
     if not levels:
@@ -73,7 +73,7 @@ def side_by_side(measures: pd.DataFrame, factor: str) -> pd.DataFrame:
     """A column for each level of `factor`, and a row for each fold of each combination of the others."""
     rows = measures[measures[factor] != ""]
     if factor in _OPTIONAL:
-        rows = spread(rows, _OPTIONAL[factor])
+        rows = fill_levels(rows, _OPTIONAL[factor])
     others = [name for name in FACTORS if name != factor]
     return rows.pivot(index=[*others, "fold"], columns=factor, values="value")[levels_of(rows, factor)]
 

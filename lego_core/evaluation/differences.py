@@ -90,7 +90,7 @@ def is_negligible(before: Any, change: Any) -> Any:
 
 
 def _folds_in_a_repeat(measures: pd.DataFrame) -> int:
-    """In an unfinished run this is too few, which errs towards calling a change noise."""
+    """The folds in one cross-validation. An unfinished run shows too few, which errs towards noise."""
     if "repeat" in measures:
         return int(measures.groupby("repeat")["fold"].nunique().max())
     return int(measures["fold"].max())

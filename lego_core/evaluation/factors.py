@@ -24,7 +24,7 @@ SETTINGS = ("attributes", "selector", "method", "learner")
 
 @cache
 def _titles(factor: str) -> Mapping[str, str]:
-    """In the app's order. Not made on import, because the entries of classifiers load scikit-learn."""
+    """Each level's title, in the app's order. Made late, as the entries load scikit-learn."""
     match factor:
         case "measure":
             return {name: measure.title for name, measure in MEASURES.items()}

@@ -103,6 +103,7 @@ MEASURES = {
     "queries": _cost("Queries per row", "The models asked to predict one row."),
     "descriptions": _cost("Descriptions", "The descriptions that the classifier was given."),
 }
+DEFAULT_MEASURE = "micro_f1"
 QUALITY_MEASURES = tuple(name for name, measure in MEASURES.items() if not measure.cost)
 THESIS_MEASURES = ("micro_precision", "micro_recall", "subset_accuracy", "ranking_loss", "average_precision")
 LABEL_MEASURES = {

@@ -21,6 +21,7 @@ from lego_core.evaluation.significance import holm, wilcoxon
 from lego_core.text.phrases import joined, p_text
 
 POST_HOC_TESTS = {"nemenyi": "Nemenyi", "wilcoxon-holm": "Wilcoxon–Holm"}
+DEFAULT_POST_HOC = "nemenyi"
 
 
 @cache
@@ -128,7 +129,7 @@ class Ranking:
         return parts
 
 
-def rank_cases(cases: Cases, post_hoc: str = "nemenyi") -> Ranking:
+def rank_cases(cases: Cases, post_hoc: str = DEFAULT_POST_HOC) -> Ranking:
     """Rank what is compared within each case, and test the mean ranks.
 
     Parameters

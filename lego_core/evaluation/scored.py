@@ -55,11 +55,11 @@ class Ranked:
         self._truth, self._scores = truth, scores
         self._true = truth.sum(1)
         self._pairs = self._true * (truth.shape[1] - self._true)
-        self._rank = _at_least(scores)  # ties count against the classifier
+        self._rank = _ranks_from_top(scores)  # ties count against the classifier
 
     @cached_property
     def _rank_among_true(self) -> np.ndarray:
-        return _at_least(np.where(self._truth, -self._rank, -self._truth.shape[1] - 1))
+        return _ranks_from_top(np.where(self._truth, -self._rank, -self._truth.shape[1] - 1))
 
     def _where_ordered(self, values: np.ndarray) -> np.ndarray:
         return np.where(self._pairs > 0, values, np.nan)
@@ -84,7 +84,7 @@ class Ranked:
     @cached_property
     def auc(self) -> np.ndarray:
         """A tie counts as half a win."""
-        mean_ranks = (_at_least(-self._scores) + self._truth.shape[1] + 1 - self._rank) / 2
+        mean_ranks = (_ranks_from_top(-self._scores) + self._truth.shape[1] + 1 - self._rank) / 2
         return ratio((mean_ranks * self._truth).sum(1) - self._true * (self._true + 1) / 2, self._pairs)
 
 
@@ -139,7 +139,7 @@ def ratio(part: Any, whole: Any) -> Any:
     return part / np.where(whole == 0, np.nan, whole)
 
 
-def _at_least(values: np.ndarray) -> np.ndarray:
+def _ranks_from_top(values: np.ndarray) -> np.ndarray:
     """For each value, how many in its row are at least as large."""
     order = np.argsort(values, axis=1)
     ascending = np.take_along_axis(values, order, axis=1)

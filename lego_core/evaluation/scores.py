@@ -195,7 +195,7 @@ def _roles(table: Table, reading: ReadOptions, notices: list[str]) -> tuple[dict
 
 
 def _is_row_number(table: Table, name: str) -> bool:
-    """As pandas and R write it in front of a table."""
+    """Whether this is the column of row numbers that pandas and R write in front of a table."""
     texts = _texts(table, name) if name == next(iter(table.columns)) else []
     return bool(texts) and all(map(str.isdecimal, texts)) and len(set(texts)) == len(texts)
 

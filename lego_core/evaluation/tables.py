@@ -11,10 +11,10 @@ from lego_core.evaluation.cases import Cases, levels_of, make_cases, varied_sett
 from lego_core.evaluation.differences import OUTCOMES
 from lego_core.evaluation.factors import FACTORS, SETTINGS, readable, sorted_by, title_of
 from lego_core.evaluation.measures import LABEL_MEASURES, THESIS_MEASURES
-from lego_core.evaluation.ranks import rank_cases
+from lego_core.evaluation.ranks import DEFAULT_POST_HOC, rank_cases
 from lego_core.evaluation.scored import Confusion
-from lego_core.text import exports
-from lego_core.text.phrases import p_text
+from lego_core.text.latex import tabular
+from lego_core.text.phrases import p_figure
 
 Strata = dict[str, Cases]
 P_COLUMNS = ("p", "p (Holm)")
@@ -133,7 +133,7 @@ def stratified(cases: Cases, factor: str, prefix: str = "") -> Strata:
 
 
 def rank_table(
-    strata: Sequence[tuple[str, Cases]], order: Sequence[str], post_hoc: str = "nemenyi"
+    strata: Sequence[tuple[str, Cases]], order: Sequence[str], post_hoc: str = DEFAULT_POST_HOC
 ) -> pd.DataFrame:
     """A row of mean ranks for each stratum, with >, = or < between neighbours in `order` (titles)."""
     rows = []
@@ -157,18 +157,13 @@ def sign_columns(table: pd.DataFrame) -> list[str]:
 def to_latex(table: pd.DataFrame) -> str:
     """Any of these tables as a paper prints it: with "< 0.001", and a table of ranks narrow enough for A4."""
 
-    def printed(p_value: float) -> str:
-        return p_text(p_value).removeprefix("p ").removeprefix("= ")
-
-    p_values = {name: table[name].map(printed, na_action="ignore") for name in P_COLUMNS if name in table}
+    p_values = {name: table[name].map(p_figure, na_action="ignore") for name in P_COLUMNS if name in table}
     signs = sign_columns(table)
-    return exports.to_latex(
-        table.assign(**p_values).rename(columns=dict.fromkeys(signs, "")), compact=bool(signs)
-    )
+    return tabular(table.assign(**p_values).rename(columns=dict.fromkeys(signs, "")), compact=bool(signs))
 
 
 def thesis_tables(
-    measures: pd.DataFrame, names: Collection[str] = THESIS_MEASURES, post_hoc: str = "nemenyi"
+    measures: pd.DataFrame, names: Collection[str] = THESIS_MEASURES, post_hoc: str = DEFAULT_POST_HOC
 ) -> list[RankTable]:
     """Those of the four tables for which the run has something to compare."""
     cases = {factor: make_cases(measures, factor, names) for factor in varied_settings(measures)}

@@ -9,8 +9,8 @@ from lego_core.arrays.statistics import ALPHA
 from lego_core.evaluation.cases import choose_measure, make_cases, varied_settings
 from lego_core.evaluation.differences import Differences, is_negligible, paired_differences
 from lego_core.evaluation.factors import FACTORS, title_of
-from lego_core.evaluation.measures import measure_named
-from lego_core.evaluation.ranks import Ranking, rank_cases
+from lego_core.evaluation.measures import DEFAULT_MEASURE, measure_named
+from lego_core.evaluation.ranks import DEFAULT_POST_HOC, Ranking, rank_cases
 from lego_core.evaluation.significance import wilcoxon
 from lego_core.text.phrases import counted, joined, mid_sentence, p_text, signed
 
@@ -27,9 +27,7 @@ _ON_DATASETS = {
 
 @dataclass(frozen=True, eq=False)
 class Conclusion:
-    outcome: (
-        str  # helped, hurt, mixed, unclear (within noise), unknown (nothing to test) or ranked (no O or no L)
-    )
+    outcome: str  # helped, hurt, mixed, unclear (within noise), unknown (untestable) or ranked (no O or L)
     sentence: str  # plain text, like the details, of which the first matter most
     details: tuple[str, ...] = ()
     differences: Differences | None = None
@@ -39,7 +37,7 @@ def give_verdict(
     measures: pd.DataFrame,
     measure: str | None = None,
     attributes: str | None = None,
-    post_hoc: str = "nemenyi",
+    post_hoc: str = DEFAULT_POST_HOC,
 ) -> Conclusion:
     """Say whether the descriptions helped: the best classifier with them against the best without.
 
@@ -67,7 +65,7 @@ def give_verdict(
     'hurt'
     """
     present = set(measures["attributes"].unique())
-    measure = choose_measure(measures, measure) if present else "micro_f1"
+    measure = choose_measure(measures, measure) if present else DEFAULT_MEASURE
     attributes = attributes or ("L" if "L" in present or "S" not in present else "S")
     differences = paired_differences(measures, measure, attributes)
     searches = _empty_searches(measures)
@@ -116,7 +114,9 @@ class MainRanking(NamedTuple):
     ranking: Ranking
 
 
-def main_ranking(measures: pd.DataFrame, measure: str, post_hoc: str = "nemenyi") -> MainRanking | None:
+def main_ranking(
+    measures: pd.DataFrame, measure: str, post_hoc: str = DEFAULT_POST_HOC
+) -> MainRanking | None:
     """The selectors, or else the methods or whatever is varied, ranked with one case for each dataset."""
     varied = varied_settings(measures)
     if not varied:

@@ -20,6 +20,7 @@ _LOG = "run.log"
 _STARTING = ".starting"  # covers the time between a launch and the new process taking the lock
 _CANCEL = ".cancel"
 _FORECAST = ".seconds-left"
+_REASON = ".why-stopped"
 _LONGEST_START = 60
 
 
@@ -58,14 +59,22 @@ def is_running(folder: Path) -> bool:
         return False
 
 
-def begin(folder: Path) -> None:
-    """With the lock in hand: forget an old request to cancel, but not one made since the launch."""
-    if not _is_starting(folder):
-        (folder / _CANCEL).unlink(missing_ok=True)
-        with suppress(OSError):  # on Windows, someone has it open
-            (folder / _LOG).unlink()
-    (folder / _FORECAST).unlink(missing_ok=True)
-    (folder / _STARTING).unlink(missing_ok=True)
+@contextmanager
+def working(folder: Path) -> Iterator[None]:
+    """Hold the folder for a run, and leave word of any refusal that ends it."""
+    with holding(folder):
+        if not _is_starting(folder):  # a request to cancel that was made since the launch still counts
+            (folder / _CANCEL).unlink(missing_ok=True)
+            with suppress(OSError):  # on Windows, someone has it open
+                (folder / _LOG).unlink()
+        for name in (_FORECAST, _REASON, _STARTING):
+            (folder / name).unlink(missing_ok=True)
+        try:
+            yield
+        except (LegoError, OSError) as error:
+            with suppress(OSError):
+                (folder / _REASON).write_text(str(error), "utf-8", "replace")
+            raise
 
 
 def announce(folder: Path, seconds: float) -> None:
@@ -124,7 +133,5 @@ def why_stopped(folder: Path) -> str:
     if is_cancelled(folder):
         return "It was cancelled."
     with suppress(OSError):
-        for line in (folder / _LOG).read_text("utf-8", errors="replace").splitlines():
-            if line.startswith("Error: "):
-                return line.removeprefix("Error: ")
+        return (folder / _REASON).read_text("utf-8", "replace")
     return "Its process ended before the last fit."

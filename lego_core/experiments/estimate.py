@@ -14,6 +14,7 @@ from lego_core.classifiers.registry import LEARNERS
 from lego_core.data.dataset import Dataset
 from lego_core.errors import LegoError
 from lego_core.experiments.spec import Configuration, ExperimentSpec
+from lego_core.networks import MAX_SPANNED
 from lego_core.selection import SELECTORS
 from lego_core.text.phrases import counted
 
@@ -63,20 +64,17 @@ def training_shape(spec: ExperimentSpec, dataset: Dataset) -> Shape:
 
 
 def search_seconds(spec: ExperimentSpec, shape: Shape) -> float:
-    mining, labels = spec.mining, min(shape.labels, 64)
+    mining, labels = spec.mining, min(shape.labels, MAX_SPANNED)
     refined = 1 + mining.width * (mining.depth - 1)
     candidates = refined * 2 * (shape.numeric * (mining.bins - 1) + shape.flags - shape.rare_flags)
-    if mining.measure.counts_edits:  # a network for each candidate
-        each = 2e-8 * labels * 2**labels if mining.optimal and 8 < labels <= 14 else 5e-8 * labels**2
-        each, preparing = each * (1 + shape.label_sets / 500) * (1 if mining.measure.edit_based else 2), 0.0
-    else:  # a model of the labels first, and then sums over the label pairs
-        each, preparing = 8e-6 + 2.5e-8 * labels**2, 6e-7
+    cells = shape.rows * shape.width
+    scoring = mining.measure.seconds(mining, cells, labels, shape.label_sets, candidates)
     kept = min(candidates, mining.keep)
     selecting = sum(SELECTORS[name].seconds(shape.rows, kept) for name in spec.selectors)
-    return 0.02 + candidates * each + (preparing + 5e-9 * refined) * shape.rows * shape.width + selecting
+    return 0.02 + 5e-9 * refined * cells + scoring + selecting
 
 
-def fit_seconds(spec: ExperimentSpec, dataset: Dataset, configurations: Sequence[Configuration]) -> float:
+def fold_seconds(spec: ExperimentSpec, dataset: Dataset, configurations: Sequence[Configuration]) -> float:
     """On one core, for one fold of configurations that have one attribute set."""
     shape = training_shape(spec, dataset)
     size = min(spec.size or dataset.X.shape[1], spec.mining.keep)
@@ -95,7 +93,7 @@ def fit_seconds(spec: ExperimentSpec, dataset: Dataset, configurations: Sequence
 def work_seconds(spec: ExperimentSpec, dataset: Dataset) -> float:
     """On one core, for all folds of one dataset."""
     attribute_sets = groupby(spec.configurations, lambda each: each[:2])
-    seconds = sum(fit_seconds(spec, dataset, list(group)) for _, group in attribute_sets)
+    seconds = sum(fold_seconds(spec, dataset, list(group)) for _, group in attribute_sets)
     return spec.fold_count * (seconds + spec.mines * search_seconds(spec, training_shape(spec, dataset)))
 
 

@@ -154,7 +154,7 @@ class RunFolder:
         return FailureRecord.read(self._cell_file(cell, ".failed.json")).reason
 
     def _rows_checksum(self, dataset: str, fold: int) -> str:
-        """Ties what was mined or fitted to its data and test rows, wherever its file ends up."""
+        """A hash of the fold's data and test rows, which ties a stored file to them wherever it ends up."""
         rows = np.packbits(self.tested(dataset, fold)).tobytes()
         return hashlib.sha256(self.datasets[dataset].fingerprint.encode() + rows).hexdigest()[:16]
 
@@ -198,6 +198,10 @@ class RunFolder:
         """Those that a resume would fit."""
         finished = set(self.finished_cells())
         return [cell for cell in self.cells if cell not in finished]
+
+    def missing_estimators(self) -> list[str]:
+        """The names of the user's own that a resume needs."""
+        return self.spec.own_in({cell.configuration for cell in self.missing_cells()})
 
     def _cells_with(self, suffix: str) -> Iterator[Cell]:
         files = {self._file_stem(c) + suffix: c for c in self.spec.configurations}

@@ -24,6 +24,7 @@ from lego_core.experiments.arrays import write_arrays
 from lego_core.experiments.spec import ExperimentSpec
 from lego_core.storage import workspace
 from lego_core.storage.records import Fields, Record
+from lego_core.text.names import numbered
 
 MANIFEST = "run.json"
 _CREATING = ".creating"  # marks the dataset folders of a start that broke off as ours to write again
@@ -42,7 +43,7 @@ class DatasetInfo:
 
 
 def _from_version_1(fields: Fields) -> Fields:
-    """Its fingerprints were of another kind. `RunFolder` takes the new ones from the run's own data."""
+    """Blank the old kind of fingerprint, which `RunFolder` takes anew from the data, and add defaults."""
     datasets = [info | {"fingerprint": "", "groups": 0} for info in fields["datasets"]]
     return fields | {
         "datasets": datasets,
@@ -80,11 +81,7 @@ def by_unique_name(datasets: Sequence[Dataset]) -> dict[str, Dataset]:
         for other in named.values():
             if other.Y.equals(dataset.Y) and other.X.equals(dataset.X):
                 raise LegoError(f"{other.name} and {dataset.name} are the same data. Leave one of them out.")
-        name, number = dataset.name, 1
-        while name in named:
-            number += 1
-            name = f"{dataset.name} ({number})"
-        named[name] = dataset
+        named[numbered(dataset.name, named.__contains__)] = dataset
     return named
 
 

@@ -11,7 +11,7 @@ from lego_core.evaluation.factors import title_of
 _LONGEST_NAME = 60
 
 
-def separate(choices: Iterable[Any], what: str) -> tuple[tuple[str, ...], dict[str, Any]]:
+def names_and_estimators(choices: Iterable[Any], what: str) -> tuple[tuple[str, ...], dict[str, Any]]:
     """From names and (name, estimator) pairs: all the names, and the estimators by name."""
     names, estimators = [], dict[str, Any]()
     for choice in choices:

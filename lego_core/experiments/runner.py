@@ -66,7 +66,7 @@ class _Schedule:
             self._estimates[task.kind] = (
                 estimate.search_seconds(spec, estimate.training_shape(spec, dataset))
                 if task.mines
-                else estimate.fit_seconds(spec, dataset, [cell.configuration for cell in task.cells])
+                else estimate.fold_seconds(spec, dataset, [cell.configuration for cell in task.cells])
             )
         return self._estimates[task.kind]
 
@@ -177,8 +177,7 @@ def execute(
     run.require_complete_folder()
     if jobs is not None and jobs < 1:
         raise LegoError(f"The number of jobs must be at least 1, not {jobs}.")
-    with control.holding(run.folder):
-        control.begin(run.folder)
+    with control.working(run.folder):
         if missing := run.missing_cells():
             run.spec.require_estimators({cell.configuration for cell in missing})
             schedule = _Schedule(run, missing)

@@ -131,8 +131,8 @@ class ExperimentSpec:
 
     def _take_in_estimators(self) -> None:
         """Leave only names among the methods and learners, and forget estimators that are not among them."""
-        methods, own_methods = own_estimators.separate(self.methods, "method")
-        learners, own_learners = own_estimators.separate(self.learners, "learner")
+        methods, own_methods = own_estimators.names_and_estimators(self.methods, "method")
+        learners, own_learners = own_estimators.names_and_estimators(self.learners, "learner")
         passed = self.estimators | own_methods | own_learners
         own = dict(self.own) | {name: own_estimators.signature(name, passed[name]) for name in passed}
         used = sorted(name for name in own if name in (*methods, *learners))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import Any, Literal, Self
 
 import pandas as pd
 
@@ -13,9 +13,7 @@ from lego_core.experiments import control, tables
 from lego_core.experiments.folder import RunFolder
 from lego_core.experiments.manifest import MANIFEST, write_new
 from lego_core.experiments.spec import ExperimentSpec
-
-if TYPE_CHECKING:
-    from lego_core.mining.description import Description
+from lego_core.mining.description import Description
 
 
 @dataclass(frozen=True)
@@ -78,10 +76,8 @@ class Run(RunFolder):
                 f"Choose another folder, or resume that one as it is: lego run --out {self.folder}"
             )
 
-    def descriptions(self, dataset: str, fold: int) -> "dict[str, list[Description]]":
+    def descriptions(self, dataset: str, fold: int) -> dict[str, list[Description]]:
         """What each selector chose on the fold's training rows."""
-        from lego_core.mining.description import Description
-
         selected = mined.selected if (mined := self.mined(dataset, fold)) else {}
         return {name: [Description.from_record(record) for record in selected[name]] for name in selected}
 

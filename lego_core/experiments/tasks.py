@@ -10,6 +10,8 @@ import numpy as np
 from lego_core.data.dataset import Dataset
 from lego_core.errors import LegoError
 from lego_core.experiments.spec import Configuration, ExperimentSpec
+from lego_core.mining.description import Description
+from lego_core.mining.records import StoredDescription, as_stored
 from lego_core.storage.records import Record
 
 Arrays = dict[str, Any]
@@ -21,7 +23,7 @@ class Mined(Record):
     FORMAT = "descriptions"
     MIGRATIONS = (lambda fields: fields | {"rows_checksum": ""},)
 
-    selected: dict[str, list[Any]]  # as `Description.to_record` gives them
+    selected: dict[str, list[StoredDescription]]
     wall_seconds: float
     cpu_seconds: float
     rows_checksum: str = ""
@@ -72,7 +74,7 @@ def mine_fold(dataset: Dataset, tested: np.ndarray, spec: ExperimentSpec, thread
         )
     except Exception as error:
         return Failure.of(error)
-    selected = {name: [description.to_record() for description in found[name]] for name in found}
+    selected = {name: list(map(as_stored, found[name])) for name in found}
     return Mined(selected=selected, **elapsed())
 
 
@@ -82,12 +84,11 @@ def fit_cells(
     spec: ExperimentSpec,
     threads: int,
     configurations: Sequence[Configuration],
-    descriptions: list[Any],
+    descriptions: list[StoredDescription],
 ) -> list[Arrays | Failure]:
     """Predictions for configurations on one attribute set, which share kernels and models."""
     from lego_core.classifiers import SharedSplit
     from lego_core.estimators import attribute_set
-    from lego_core.mining.description import Description
 
     elapsed = _stopwatch(threads)
     try:

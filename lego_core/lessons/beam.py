@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from lego_core.data.dataset import Dataset
-from lego_core.mining.search import mine, prepare
+from lego_core.mining.search import beam_search, mine
 from lego_core.mining.settings import MiningSettings
 from lego_core.mining.study import Study
 from lego_core.text.phrases import counted
@@ -21,7 +21,7 @@ class LevelReport:
 
 
 def trace(dataset: Dataset, settings: MiningSettings) -> list[LevelReport]:
-    search = prepare(Study.of(dataset, None, settings))
+    search = beam_search(Study.of(dataset, None, settings))
     reports, parents, seen = [], 1, np.zeros(0, np.int64)
     for scored, beam in search.levels():
         new = scored.take(~np.isin(scored.covers, seen)).ranked(search.symmetric)

@@ -16,7 +16,7 @@ from lego_core.mining.settings import MiningSettings
 from lego_core.selection import ATTRIBUTE_SETS
 from lego_core.text.phrases import mid_sentence
 
-LEARNERS = ("svm-linear", "tree")
+COMPARED = ("svm-linear", "tree")
 SELECTORS = ("random", "chi2-br")
 RANGES = {"heat": (10, 35), "humidity": (30, 100)}
 MUGGY = {"heat": 22, "humidity": 62}  # mould thrives above both
@@ -60,7 +60,7 @@ def fit_all(training: Dataset, descriptions: list[Description]) -> dict[tuple[st
     for attributes in ATTRIBUTE_SETS:
         seen, unseen = (attribute_set(X, descriptions, attributes) for X in (training.X, asked))
         split = SharedSplit(seen, training.Y, unseen)
-        for learner in LEARNERS:
+        for learner in COMPARED:
             on_fresh, on_grid = np.split(split.run("br", learner).labels, [FRESH_ROWS])
             mould = pd.DataFrame(on_grid[:, 0].reshape(MAP_SIDE, MAP_SIDE), humidity, heat)
             fits[learner, attributes] = Fit((on_fresh == fresh.Y.to_numpy()).mean(axis=1), mould)
@@ -76,13 +76,13 @@ def gain(before: Fit, after: Fit) -> float:
 
 def finding(fits: dict[tuple[str, str], Fit], attributes: str) -> str:
     if attributes == "O":
-        line, tree = (fits[learner, "O"].accuracy for learner in LEARNERS)
+        line, tree = (fits[learner, "O"].accuracy for learner in COMPARED)
         return (
             f"The linear model must draw one straight line, and gets **{line:.1%}** of all labels right. "
             f"The tree can cut out a corner, and gets **{tree:.1%}**."
         )
     sentences = []
-    for learner in LEARNERS:
+    for learner in COMPARED:
         before, after = fits[learner, "O"], fits[learner, attributes]
         change = gain(before, after)
         verb = f"{'gains' if change > 0 else 'loses'} {100 * abs(change):.1f} points"

@@ -11,9 +11,8 @@ from lego_core.data.dataset import Dataset
 from lego_core.mining.description import Condition, Description
 from lego_core.mining.result import MiningResult
 from lego_core.mining.search import mine
-from lego_core.mining.sentences import two_digits
 from lego_core.mining.subgroup import Subgroup
-from lego_core.text.phrases import p_text
+from lego_core.text.phrases import p_text, two_digits
 
 ROWS, ODDS_RATIO = 2000, 5
 YOUNG, RARE_PAIR = Description((Condition("age", "≤", 40.0),)), ("diabetes", "heart attack")

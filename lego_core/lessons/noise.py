@@ -17,7 +17,7 @@ from lego_core.mining.subgroup import Subgroup
 from lego_core.text.phrases import joined, mid_sentence
 
 CHANGES = ("vanish", "move", "flip")
-MEASURES = ("odds", "weed", "shift")
+QUALITIES_TRIED = ("odds", "weed", "shift")
 RECOVERED = 0.7  # Jaccard overlap; a search cuts at eighths, so it seldom hits the planted edge exactly
 _ROWS, _LABELS, _COPIED = 1200, "ABCDEF", 0.85
 
@@ -68,7 +68,7 @@ class Attempt:
 def attempts(dataset: Dataset, corner: np.ndarray) -> dict[str, Attempt]:
     """Each measure's best description, by the measure's title."""
     found = {}
-    for quality in MEASURES:
+    for quality in QUALITIES_TRIED:
         best = mine(dataset, quality=quality, permutations=FEWEST_DRAWS, n_jobs=1)[0]
         found[QUALITIES[quality].title] = Attempt(
             best, (best.mask & corner).sum() / (best.mask | corner).sum()

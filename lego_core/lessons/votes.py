@@ -25,7 +25,7 @@ def named(labels: Any) -> str:
 
 
 @dataclass(frozen=True, eq=False)
-class Panel:
+class FittedMethods:
     """The methods, fitted on two thirds of a dataset, and the rows that they have not seen."""
 
     training: Dataset
@@ -34,7 +34,7 @@ class Panel:
     models: dict[str, Any]
 
     @classmethod
-    def fit(cls, dataset: Dataset) -> "Panel":
+    def fit(cls, dataset: Dataset) -> "FittedMethods":
         train, test = make_folds(dataset.Y, "random", 3)[0]
         training = Dataset(dataset.name, dataset.X.iloc[train], dataset.Y.iloc[train])
         shared = TrainingSet(training.X, training.Y)

@@ -7,7 +7,7 @@ from lego_core.data.frames import as_numbers, kind_of, nominal_codes
 from lego_core.mining import kernels
 from lego_core.mining.description import OPERATORS, Condition, Description
 from lego_core.mining.kernels import UNUSED
-from lego_core.mining.thresholds import separate
+from lego_core.mining.thresholds import roundest_between
 
 
 class RankedAttributes:
@@ -40,9 +40,7 @@ class RankedAttributes:
         # Each list has three parts: the missing values, those below the mode, and those above it.
         parts = np.array(lengths)
         parts[1:] += np.cumsum(parts[:-1, 3:], axis=0)
-        self.row_keys = np.random.default_rng(0).integers(
-            -(2**63), 2**63, len(X)
-        )  # their sums tell covers apart
+        self.row_keys = np.random.default_rng(0).integers(-(2**63), 2**63, len(X))  # sums tell covers apart
         self.listed = np.concatenate(lists)
         self.arrays = (self.codes, self.sizes, self.nominal, np.array(modes), self.listed, parts)
 
@@ -57,7 +55,7 @@ class RankedAttributes:
         attribute, operator, low, high = rules[used].T
         values, first = np.concatenate(self._values), (np.cumsum(self.sizes) - self.sizes)[attribute]
         is_date = self._is_date[attribute]
-        thresholds = separate(values[first + low], values[first + high], is_date)
+        thresholds = roundest_between(values[first + low], values[first + high], is_date)
 
         def condition(a: int, operator: int, code: int, threshold: float, is_date: bool) -> Condition:
             if operator == kernels.MISSING:

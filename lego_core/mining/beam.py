@@ -38,10 +38,10 @@ class Candidates(NamedTuple):
         attributes, operators, codes, _ = self.rules.T[:, ::-1]
         length, rows = (attributes != UNUSED).sum(axis=0), self.rows if smaller_first else -self.rows
         order = np.lexsort([*codes, *operators, *attributes, rows, length, -self.quality])
-        return self.take(order[_firsts(self.covers[order])])
+        return self.take(order[_first_occurrences(self.covers[order])])
 
 
-def _firsts(keys: np.ndarray) -> np.ndarray:
+def _first_occurrences(keys: np.ndarray) -> np.ndarray:
     return np.sort(np.unique(keys, return_index=True)[1])
 
 
@@ -92,9 +92,9 @@ class BeamSearch:
     def best(self, scored: Candidates) -> Candidates:
         """The results: where a subgroup and its complement tie, only the first of them."""
         ranked = scored.ranked(self.symmetric)
-        return ranked.take(_firsts(self._splits(ranked))[: self.settings.keep])
+        return ranked.take(_first_occurrences(self._split_keys(ranked))[: self.settings.keep])
 
-    def _splits(self, candidates: Candidates) -> np.ndarray:
+    def _split_keys(self, candidates: Candidates) -> np.ndarray:
         """Keys that are equal for the same rows and, where the two tie, for their complement."""
         covers = candidates.covers
         return np.minimum(covers, self.attributes.row_keys.sum() - covers) if self.symmetric else covers
@@ -115,8 +115,8 @@ class BeamSearch:
                 np.unique(overlap.group_near_duplicates(bits, np.zeros(len(bits), np.int64)))
             )
         # Two sides that tie share a place, and both are refined.
-        splits = self._splits(ranked := ranked.take(slice(2 * width)))
-        return ranked.take((splits == splits[_firsts(splits)[:width], None]).any(axis=0))
+        splits = self._split_keys(ranked := ranked.take(slice(2 * width)))
+        return ranked.take((splits == splits[_first_occurrences(splits)[:width], None]).any(axis=0))
 
     def _refine(self, keys: np.ndarray, task: tuple[np.ndarray, tuple[int, int]]) -> Candidates:
         rule, span = task

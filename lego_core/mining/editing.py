@@ -11,7 +11,7 @@ import pandas as pd
 from lego_core.data.frames import as_numbers, kind_of, nominal_codes
 from lego_core.errors import LegoError
 from lego_core.mining.description import Condition
-from lego_core.mining.thresholds import separate
+from lego_core.mining.thresholds import roundest_between
 
 _STOPS = 100
 # As a keyboard has them. Rules hold no ≥, so that finds their >.
@@ -35,7 +35,7 @@ def values_for(column: pd.Series) -> list[str] | list[float]:
     if len(levels) > _STOPS:
         low = np.intersect1d(low, np.quantile(numbers, np.arange(_STOPS) / _STOPS, method="lower"))
     high = levels[np.searchsorted(levels, low, side="right")]
-    return separate(low, high, np.full(len(low), kind_of(column) == "date")).tolist()
+    return roundest_between(low, high, np.full(len(low), kind_of(column) == "date")).tolist()
 
 
 def new_condition(column: pd.Series, operator: str | None = None) -> Condition:

@@ -21,7 +21,7 @@ _LARGEST_VARIANCE = 2.0  # of a log odds ratio; beyond it, the other labels leav
 _SUSPECTS, _CULPRITS, _EXPLAINED = 8, 3, 0.1
 
 
-class Reading(StrEnum):
+class LinkReading(StrEnum):
     """What may be said of one link in one subgroup."""
 
     CHANGES = "changes"
@@ -84,11 +84,13 @@ def compare_links(study: Study, evidence: Evidence, mask: np.ndarray, verdict: V
     second_z = np.where(np.isnan(ratio), capped_z, wald_z)
     z = np.clip(second_z, np.minimum(score_z, 0), np.maximum(score_z, 0))
     p_value = np.where(tested, corrected_p(z, len(evidence.pairs)), np.nan)
-    claim = {Verdict.CRUDE: Reading.CRUDE, Verdict.CHANCE: Reading.CHANCE}.get(verdict, Reading.CHANGES)
+    claim = {Verdict.CRUDE: LinkReading.CRUDE, Verdict.CHANCE: LinkReading.CHANCE}.get(
+        verdict, LinkReading.CHANGES
+    )
     reading = np.select(
         [~asked, p_value <= ALPHA, np.isnan(ratio)],
-        [Reading.NOT_EXAMINED, claim, Reading.TOO_FEW],
-        Reading.SAME,
+        [LinkReading.NOT_EXAMINED, claim, LinkReading.TOO_FEW],
+        LinkReading.SAME,
     )
     first = ("both_inside", "both_outside", "odds_ratio_inside", "odds_ratio_outside")
     table = pd.DataFrame(

@@ -23,7 +23,7 @@ from lego_core.mining.study import Study
 from lego_core.validation import parsed
 
 DRAWS = 99
-FEWEST_DRAWS = 19  # with fewer, no p-value reaches 0.05
+FEWEST_DRAWS = round(1 / ALPHA) - 1  # with fewer, no p-value reaches the level
 MAX_DRAWS = 9_999
 POWER, SHARE = 0.8, 0.25  # a change "could have been seen": this often, in this share of the rows
 _BATCH = 10

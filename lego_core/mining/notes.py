@@ -11,7 +11,8 @@ from filelock import FileLock
 from lego_core.data.dataset import Dataset
 from lego_core.errors import DamagedError, LegoError, NewerFormatError
 from lego_core.mining.description import Description
-from lego_core.mining.store import StoredDescription, as_stored, dataset_folder
+from lego_core.mining.records import StoredDescription, as_stored
+from lego_core.mining.store import dataset_folder
 from lego_core.storage import workspace
 from lego_core.storage.records import Record
 

@@ -41,7 +41,7 @@ class _Workers(ThreadPoolExecutor):
         return self.map(task, tasks) if self.threads > 1 else map(task, tasks)
 
 
-def prepare(study: Study, run: Map = map) -> BeamSearch:
+def beam_search(study: Study, run: Map = map) -> BeamSearch:
     measure = study.settings.measure
     return BeamSearch(study.attributes, study.settings, measure.scorer(study, run), measure.symmetric)
 
@@ -131,10 +131,11 @@ def mine(
 def search(study: Study, n_jobs: int = -1, progress: Progress | None = None) -> MiningResult:
     """The search alone, without a noise test."""
     with _Workers(n_jobs, progress) as workers:
-        beam = prepare(study, workers.run)
+        beam = beam_search(study, workers.run)
         scored = join(level.scored for level in beam.levels(workers.run, workers.threads, workers.tell))
     best = beam.best(scored)
-    edits, evidence = (best.details, None) if study.settings.measure.counts_edits else (None, best.details.T)
+    edits = best.details if study.settings.measure.details == "edits" else None
+    evidence = best.details.T if study.settings.measure.details == "evidence" else None
     describe = partial(study.attributes.describe, best.rules)
     return MiningResult(study, len(scored.rows), describe, best.quality, best.rows, edits, evidence)
 

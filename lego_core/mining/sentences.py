@@ -9,13 +9,16 @@ import pandas as pd
 from lego_core.arrays.statistics import ALPHA
 from lego_core.mining.association import APART, CELLS, TOGETHER, TOO_FEW
 from lego_core.mining.noise import Verdict
-from lego_core.text.phrases import counted, joined
+from lego_core.text.phrases import counted, joined, two_digits
 
 _LINKS_NAMED = 2
 
 
-def two_digits(ratio: float) -> str:
-    return f"{ratio:,.0f}" if ratio >= 10 else np.format_float_positional(ratio, 2, False, False, "-")
+def ratio_in_words(link: Any, column: str) -> tuple[str, str]:
+    """A ratio in a row of the table, and its 95% interval. Both are empty for want of cases."""
+    figures = [getattr(link, column + end) for end in ("", "_low", "_high")]
+    ratio, low, high = map(two_digits, figures)
+    return ("", "") if np.isnan(figures[0]) else (ratio, f"{low} to {high}")
 
 
 def _figure(link: Any, side: str, name_it: bool) -> str:

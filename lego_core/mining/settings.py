@@ -80,7 +80,7 @@ class MiningSettings:
         pairs = sorted({(min(pair), max(pair)) for pair in self.pairs or ()})
         if any(one == other for one, other in pairs):
             raise LegoError("A pair needs two different labels.")
-        if pairs and self.measure.counts_edits:
+        if pairs and not self.measure.takes_pairs:
             raise LegoError(f"{self.quality} compares whole networks. To search for pairs, choose odds.")
         object.__setattr__(self, "pairs", tuple(pairs) or None)
 

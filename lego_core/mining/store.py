@@ -6,44 +6,25 @@ import shutil
 import uuid
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Self
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from pydantic import AfterValidator, FiniteFloat, model_validator
+from pydantic import FiniteFloat, model_validator
 
 from lego_core.data import identity
 from lego_core.data.dataset import Dataset
 from lego_core.errors import DamagedError, LegoError, NewerFormatError
-from lego_core.mining.description import OPERATORS, Description
+from lego_core.mining.description import Description
 from lego_core.mining.noise import Draws, NoiseTest
+from lego_core.mining.records import StoredDescription, as_stored
 from lego_core.mining.result import MiningResult
 from lego_core.mining.settings import MiningSettings
 from lego_core.mining.study import Study
 from lego_core.storage import workspace
 from lego_core.storage.records import Record
 
-_LAST_DATE = 9e12  # in seconds: what 64 bits of microseconds hold
 _former_names: WeakKeyDictionary[Dataset, str] = WeakKeyDictionary()
-
-
-def _check_conditions(conditions: list[tuple]) -> list[tuple]:
-    for _, operator, value, is_date in conditions:
-        if operator not in OPERATORS or (operator in ("≤", ">") and not isinstance(value, int | float)):
-            raise ValueError(f"there is no condition {operator} {value}")
-        if is_date and isinstance(value, int | float) and not abs(value) < _LAST_DATE:
-            raise ValueError(f"{value} is no date")
-    return conditions
-
-
-# What `Description.to_record` gives. Checked without making the objects, which costs as much as a search.
-StoredDescription = Annotated[
-    list[tuple[str, str, int | float | str | None, bool]], AfterValidator(_check_conditions)
-]
-
-
-def as_stored(description: Description) -> StoredDescription:
-    return list(map(tuple, description.to_record()))
 
 
 class _Search(Record):
@@ -101,12 +82,12 @@ def dataset_folder(dataset: Dataset) -> Path:
     """By identity, so that a renamed dataset keeps its searches and a changed one does not inherit them."""
     folder = workspace.home() / "mining" / dataset.fingerprint
     if not folder.exists():
-        _carry_over(dataset, folder)
+        _copy_from_release_0_1(dataset, folder)
     return folder
 
 
-def _carry_over(dataset: Dataset, folder: Path) -> None:
-    """From release 0.1's folder. A copy, since that served the same rows under any train/test split."""
+def _copy_from_release_0_1(dataset: Dataset, folder: Path) -> None:
+    """Copy the searches and notes of release 0.1. Its folder stays, as it served every train/test split."""
     knew_no_roles = dataset.groups is None and dataset.adjust_only is None
     if not knew_no_roles or not any(folder.parent.glob("?" * 24)):
         return
@@ -141,7 +122,7 @@ def search_id(dataset: Dataset, settings: MiningSettings) -> str:
 
 
 def _folders(dataset: Dataset) -> list[Path]:
-    """Of the searches, newest first."""
+    """The searches' folders, newest first."""
     paths = dataset_folder(dataset).glob(f"{'[0-9a-f]' * 10}/{SETTINGS}")
     return [path.parent for path in sorted(paths, key=lambda path: path.stat().st_mtime, reverse=True)]
 

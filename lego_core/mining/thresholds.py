@@ -25,7 +25,7 @@ def _roundest(low: np.ndarray, high: np.ndarray, steps: Iterable[tuple[float, fl
     return thresholds
 
 
-def separate(low: np.ndarray, high: np.ndarray, is_date: np.ndarray) -> np.ndarray:
+def roundest_between(low: np.ndarray, high: np.ndarray, is_date: np.ndarray) -> np.ndarray:
     """For each gap, a t with low ≤ t < high: the shortest decimal, or the roundest time of day."""
     thresholds = np.empty_like(low)
     with np.errstate(over="ignore", invalid="ignore"):

@@ -4,8 +4,7 @@ from lego_core.arrays.statistics import ALPHA
 from lego_core.mining import noise
 from lego_core.mining.noise import Verdict
 from lego_core.mining.result import MiningResult
-from lego_core.mining.sentences import two_digits
-from lego_core.text.phrases import counted
+from lego_core.text.phrases import counted, two_digits
 
 _BEYOND_BELIEF = 100  # a larger factor is not worth printing
 
@@ -33,27 +32,38 @@ def noise_sentence(result: MiningResult) -> str:
     >>> lego.noise_sentence(lego.mine(lego.load("cafe"))).split(". ")[0]
     '1 finding stands out'
     """
+    return " ".join(noise_summary(result))
+
+
+def noise_summary(result: MiningResult) -> tuple[str, str]:
+    """The answer in a short sentence, and what it rests on."""
     if result.noise is None:
-        return f"Not tested against noise. The best of these descriptions may be chance.{_shuffled(result)}"
+        return (
+            "Not tested against noise.",
+            f"The best of these descriptions may be chance.{_shuffled(result)}",
+        )
     draws = result.noise.draws
     if draws < noise.FEWEST_DRAWS:
-        return f"No verdict. With {counted(draws, 'draw')} no p-value can reach 0.05: it takes at least 19."
+        needed = f"no p-value can reach {ALPHA}: it takes at least {noise.FEWEST_DRAWS}"
+        return "No verdict.", f"With {counted(draws, 'draw')} {needed}."
     standing, crude = count_significant(result), count_significant(result, Verdict.CRUDE)
     adjusted = bool(result.study.covariates)
     if standing:
         alike = "between rows that are otherwise alike" if adjusted else "with no attribute adjusted for"
-        text = (
-            f"{counted(standing, 'finding')} {'stands' if standing == 1 else 'stand'} out. There a link "
-            f"differs {alike} (p ≤ 0.05, against {draws} searches on noise)."
+        more = f" In {crude:,} more a link differs, but other attributes may explain it." * bool(crude)
+        return (
+            f"{counted(standing, 'finding')} {'stands' if standing == 1 else 'stand'} out.",
+            f"There a link differs {alike} (p ≤ {ALPHA}, against {draws} searches on noise).{more}",
         )
-        more = f" In {crude:,} more a link differs, but other attributes may explain it."
-        return text + more * bool(crude)
     if crude:
         return (
-            f"Links differ in {counted(crude, 'finding')}, but other attributes may explain it. Between rows "
-            f"that are otherwise alike, nothing stands out from noise. {_detectable(result)}"
+            f"Links differ in {counted(crude, 'finding')}, but other attributes may explain it.",
+            f"Between rows that are otherwise alike, nothing stands out from noise. {_detectable(result)}",
         )
-    return f"Nothing stands out. Searches on noise often find as much as the best here. {_detectable(result)}"
+    return (
+        "Nothing stands out.",
+        f"Searches on noise often find as much as the best here. {_detectable(result)}",
+    )
 
 
 def _detectable(result: MiningResult) -> str:
@@ -73,7 +83,7 @@ def _shuffled(result: MiningResult) -> str:
         return ""
     passed = int((noise.p_values(result.quality, result.shuffled_bests) <= ALPHA).sum())
     return (
-        f" In an earlier test, {passed:,} of {len(result):,} had p ≤ 0.05 against "
+        f" In an earlier test, {passed:,} of {len(result):,} had p ≤ {ALPHA} against "
         f"{counted(len(result.shuffled_bests), 'shuffle')} of the label rows. That tests whether the labels "
         "depend on the attributes at all, and not whether a link changes."
     )

@@ -14,13 +14,14 @@ from lego_core.classifiers.base import MultiLabelMethod
 from lego_core.data.frames import Kind
 from lego_core.errors import DamagedError, LegoError
 from lego_core.mining.description import Description
+from lego_core.mining.records import StoredDescription, as_stored
 from lego_core.model_file import state, version_1
 from lego_core.model_file.model import Model
 from lego_core.storage import workspace
-from lego_core.storage.archives import Archive, check_limit, pack
+from lego_core.storage.archives import Archive, check_limit, write_zip
 from lego_core.storage.records import Fields, Record
 
-MOST_BYTES = 4_000_000_000  # unpacked
+MAX_BYTES = 4_000_000_000  # unpacked
 PROBE_TOLERANCE = 1e-6
 _RECORD, _CLASSIFIER, _CHECKSUM = "model.json", "classifier.json", "checksum.txt"
 
@@ -53,7 +54,7 @@ class _ModelRecord(Record):
     categories: dict[str, list[Any]]
     reading: dict[str, Any]
     labels: list[str]
-    descriptions: list[Any]
+    descriptions: list[StoredDescription]
     probe: dict[str, list[Any]]
     probe_scores: list[list[float]]
 
@@ -61,7 +62,7 @@ class _ModelRecord(Record):
 def to_bytes(model: Model) -> bytes:
     """The content of a model's file, which has been opened again as a check."""
     classifier, arrays = state.flatten(model.classifier)
-    check_limit("This model takes", sum(array.nbytes for array in arrays.values()), MOST_BYTES)
+    check_limit("This model takes", sum(array.nbytes for array in arrays.values()), MAX_BYTES)
     record = _ModelRecord(
         about=_About(**model.about),
         attribute_set=cast(Any, model.attributes),
@@ -69,7 +70,7 @@ def to_bytes(model: Model) -> bytes:
         categories=model.categories,
         reading=model.reading,
         labels=model.labels,
-        descriptions=[description.to_record() for description in model.descriptions],
+        descriptions=list(map(as_stored, model.descriptions)),
         probe=model.probe,
         probe_scores=model.probe_scores().tolist(),
     )
@@ -77,7 +78,7 @@ def to_bytes(model: Model) -> bytes:
     for kind, array in arrays.items():
         np.save(buffer := io.BytesIO(), array, allow_pickle=False)
         parts[f"{kind}.npy"] = buffer.getvalue()
-    content = pack([*parts.items(), (_CHECKSUM, checksum(sorted(parts.items())))], level=1)
+    content = write_zip([*parts.items(), (_CHECKSUM, checksum(sorted(parts.items())))], level=1)
     from_bytes(content, "This model")  # better to learn now than when the training data is gone
     return content
 
@@ -88,7 +89,7 @@ def from_bytes(content: bytes, source: str = "This file") -> Model:
         f"{source} is damaged, or is not a Multi-label LeGo model file. Save or download it again."
     )
     try:
-        archive = Archive(content, source, MOST_BYTES)
+        archive = Archive(content, source, MAX_BYTES)
         record = _ModelRecord.from_bytes(archive.read(_RECORD), source)
         names = sorted(archive.sizes.keys() - {_CHECKSUM})
         if archive.read(_CHECKSUM) != checksum((name, archive.read(name)) for name in names):
@@ -178,7 +179,7 @@ def read_model(path: Path | str) -> Model:
     path = Path(path)
     if not path.is_file():
         raise LegoError(f"There is no model file {path}. Check the path.")
-    check_limit(f"{path.name} takes", path.stat().st_size, MOST_BYTES)
+    check_limit(f"{path.name} takes", path.stat().st_size, MAX_BYTES)
     return from_bytes(path.read_bytes(), path.name)
 
 

@@ -12,7 +12,6 @@ from pydantic_core import to_jsonable_python
 
 from lego_core import __version__
 from lego_core.classifiers.base import MultiLabelMethod, Prediction
-from lego_core.classifiers.blend import Blend
 from lego_core.classifiers.registry import METHODS
 from lego_core.concurrency.progress import Progress
 from lego_core.data.dataset import Dataset
@@ -50,15 +49,11 @@ class Model:
         }
 
     @property
-    def is_calibrated(self) -> bool:
-        return isinstance(self.classifier, Blend)
-
-    @property
     def earned(self) -> str:
         """For a blend with descriptions, a sentence on what they earned; otherwise empty."""
-        if not isinstance(self.classifier, Blend) or self.attributes != "L" or not self.descriptions:
+        weight = getattr(self.classifier, "description_weight_", None)
+        if weight is None or self.attributes != "L" or not self.descriptions:
             return ""
-        weight = self.classifier.description_weight_
         if weight < 0.005:
             return "The descriptions earned no weight in the blend: they did not help on this data."
         return (

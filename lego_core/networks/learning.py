@@ -11,10 +11,9 @@ from scipy.special import gammaln, xlogy
 from lego_core.arrays.bits import as_masks, unpack_masks
 from lego_core.data.frames import as_labels
 from lego_core.errors import LegoError
-from lego_core.networks import kernels
+from lego_core.networks import MAX_SPANNED, kernels
 from lego_core.networks.network import Network, network_from_masks
 
-MAX_LABELS = 64
 OPTIMAL_GLOBAL = 16
 OPTIMAL_SUBGROUP = 8
 OPTIMAL_ON_REQUEST = 14
@@ -38,12 +37,12 @@ class Fits(NamedTuple):
 def spanned_labels(Y: pd.DataFrame, chosen: Sequence[str] | None = None) -> list[str]:
     """The labels that networks span, in column order: the chosen ones, or the 64 most frequent."""
     if chosen is None:
-        chosen = list(Y.sum().nlargest(MAX_LABELS).index) if Y.shape[1] > MAX_LABELS else list(Y.columns)
+        chosen = list(Y.sum().nlargest(MAX_SPANNED).index) if Y.shape[1] > MAX_SPANNED else list(Y.columns)
     if unknown := [label for label in chosen if label not in Y.columns]:
         raise LegoError(f"The data has no label {unknown[0]!r}.")
     labels = [label for label in Y.columns if label in chosen]
-    if not 2 <= len(labels) <= MAX_LABELS:
-        raise LegoError(f"A network spans 2 to {MAX_LABELS} labels, and here there would be {len(labels)}.")
+    if not 2 <= len(labels) <= MAX_SPANNED:
+        raise LegoError(f"A network spans 2 to {MAX_SPANNED} labels, and here there would be {len(labels)}.")
     return labels
 
 

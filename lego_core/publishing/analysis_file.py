@@ -18,8 +18,9 @@ from lego_core.experiments.store import Run
 from lego_core.mining import damage, notes, store
 from lego_core.mining.description import Description, covers
 from lego_core.mining.notes import Note
+from lego_core.mining.records import StoredDescription, as_stored
 from lego_core.mining.settings import MiningSettings
-from lego_core.publishing import run_files, sources
+from lego_core.publishing import run_files, sharing
 from lego_core.storage import archives, workspace
 from lego_core.storage.archives import Archive, check_limit
 from lego_core.storage.records import Record
@@ -41,7 +42,7 @@ Warn = Callable[[str], object]
 
 
 class _NoteEntry(BaseModel):
-    description: store.StoredDescription
+    description: StoredDescription
     starred: bool
     text: str
 
@@ -93,7 +94,7 @@ def export_analysis(subject: Dataset | Run, path: str | Path) -> None:
     ...     lego.import_analysis(f"{folder}/class.lego").address["data"]
     'tidepools'
     """
-    workspace.write_atomically(Path(path), pack(*sources.belonging_to(subject, warnings.warn)))
+    workspace.write_atomically(Path(path), pack(*sharing.belonging_to(subject, warnings.warn)))
 
 
 def pack(
@@ -113,7 +114,7 @@ def pack(
             check_limit("This analysis unpacks to", size := size + len(content), MAX_UNPACKED_BYTES, _ADVICE)
             yield name, content
 
-    content = archives.pack(within_limit(_parts(datasets, runs, first, warn)))
+    content = archives.write_zip(within_limit(_parts(datasets, runs, first, warn)))
     _check_parts(_opened(io.BytesIO(content), "This analysis"))  # what an import would refuse is refused now
     return content
 
@@ -132,7 +133,7 @@ def _parts(
             for name, content in store.sound_files(dataset, search).items():
                 yield f"dataset-{number}/search-{place}/{name}", content
         written = [
-            _NoteEntry(description=store.as_stored(description), starred=note.starred, text=note.text)
+            _NoteEntry(description=as_stored(description), starred=note.starred, text=note.text)
             for description, note in notes.load_notes(dataset).items()
         ]
         entries.append(_DatasetEntry(name=dataset.name, searches=len(searches), notes=written))
@@ -172,7 +173,7 @@ def _check_parts(archive: Archive) -> None:
             check_limit(f"{source} unpacks to", total, MAX_UNPACKED_BYTES, _ADVICE)
 
 
-def unpack(file: IO[bytes], source: str) -> Analysis:
+def read_analysis(file: IO[bytes], source: str) -> Analysis:
     """Check the sizes and names of all parts, and read the datasets, searches and notes. Writes nothing."""
     try:
         archive = _opened(file, source)
@@ -181,9 +182,7 @@ def unpack(file: IO[bytes], source: str) -> Analysis:
         raise DamagedError(
             f"{source} is damaged or cut short, or is not a Multi-label LeGo analysis file. Export it again."
         ) from error
-    manifest = _Manifest.from_bytes(
-        record, source
-    )  # first, so that a newer file's parts are not called damage
+    manifest = _Manifest.from_bytes(record, source)  # first, or a newer file's parts would count as damage
     _check_parts(archive)
     runs: dict[str, dict[str, str]] = {}
     for part in archive.sizes:

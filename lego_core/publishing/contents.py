@@ -11,7 +11,7 @@ from lego_core.data.catalogue import library
 from lego_core.data.dataset import Dataset
 from lego_core.entries import check_choice
 from lego_core.errors import LegoError
-from lego_core.evaluation.measures import QUALITY_MEASURES, THESIS_MEASURES
+from lego_core.evaluation.measures import DEFAULT_MEASURE, QUALITY_MEASURES, THESIS_MEASURES
 from lego_core.experiments.store import Run
 from lego_core.experiments.tables import KEYS
 from lego_core.mining import damage, noise, store
@@ -32,7 +32,7 @@ class ReportOptions:
     title: str = ""
     author: str = ""
     top: int = 5  # distinct descriptions for each dataset
-    measure: str = "micro_f1"  # the one that the verdict speaks of
+    measure: str = DEFAULT_MEASURE  # the one that the verdict speaks of
     permutations: int = noise.DRAWS  # for a search that has no noise test yet
 
     def __post_init__(self) -> None:
@@ -49,7 +49,7 @@ class ReportOptions:
 
 
 @dataclass(frozen=True, eq=False)
-class Entry:
+class ReportedFinding:
     """A description in a report."""
 
     description: Description
@@ -94,7 +94,7 @@ class Chapter:
     other_searches: int = 0
     fingerprint: str = ""  # of a dataset that is not on this computer
 
-    def best(self, top: int) -> list[Entry]:
+    def best(self, top: int) -> list[ReportedFinding]:
         if not self.result:
             return []
         quality, verdicts = self.result.quality, self.result.verdicts
@@ -102,17 +102,19 @@ class Chapter:
         return [self._entry(self.result.descriptions[i]) for i in findings]
 
     @cached_property
-    def noted(self) -> list[Entry]:
+    def noted(self) -> list[ReportedFinding]:
         """Stars first, and then by rank."""
         return sorted(map(self._entry, self.notes), key=lambda e: (not e.note.starred, not e.rank, e.rank))
 
-    def _entry(self, description: Description) -> Entry:
+    def _entry(self, description: Description) -> ReportedFinding:
         rank, subgroup = None, None
         if self.result is not None:
             with suppress(LegoError):
                 rank, subgroup = self.result.rank_of(description), self.result.subgroup(description)
         notes = (note for noted, note in self.notes.items() if noted.key == description.key)
-        return Entry(subgroup.description if subgroup else description, subgroup, rank, next(notes, Note()))
+        return ReportedFinding(
+            subgroup.description if subgroup else description, subgroup, rank, next(notes, Note())
+        )
 
 
 @dataclass(frozen=True, eq=False)

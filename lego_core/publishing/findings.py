@@ -1,26 +1,19 @@
 """A report's findings as tables: which links change in each, and by how much."""
 
 import base64
-import math
 from typing import Any
 
 import pandas as pd
 
 from lego_core.arrays.statistics import ALPHA
-from lego_core.mining.sentences import two_digits
+from lego_core.mining.sentences import ratio_in_words
 from lego_core.mining.subgroup import Subgroup
-from lego_core.publishing.contents import Entry
+from lego_core.publishing.contents import ReportedFinding
 from lego_core.text import exports
 from lego_core.text.names import without_stem
-from lego_core.text.phrases import p_text
+from lego_core.text.phrases import p_figure
 
 _MOST_LINKS = 8
-
-
-def _estimate(link: Any, column: str) -> tuple[str, str]:
-    """A ratio and its interval."""
-    ratio, low, high = (getattr(link, column + end) for end in ("", "_low", "_high"))
-    return ("–", "") if math.isnan(ratio) else (two_digits(ratio), f"{two_digits(low)} to {two_digits(high)}")
 
 
 def link_rows(subgroup: Subgroup, fewest: int) -> list[dict[str, Any]]:
@@ -31,8 +24,10 @@ def link_rows(subgroup: Subgroup, fewest: int) -> list[dict[str, Any]]:
         {
             "pair": f"{names[link.label_a]} – {names[link.label_b]}",
             "counts": (link.both_inside, link.both_outside),
-            "estimates": [_estimate(link, c) for c in ("odds_ratio_inside", "odds_ratio_outside", "ratio")],
-            "p": p_text(link.p_value).removeprefix("p ").removeprefix("= "),
+            "estimates": [
+                ratio_in_words(link, c) for c in ("odds_ratio_inside", "odds_ratio_outside", "ratio")
+            ],
+            "p": p_figure(link.p_value),
             "reading": link.reading,
             "changed": link.changed,
         }
@@ -40,7 +35,7 @@ def link_rows(subgroup: Subgroup, fewest: int) -> list[dict[str, Any]]:
     ]
 
 
-def links_csv(entries: list[Entry]) -> str:
+def links_csv(entries: list[ReportedFinding]) -> str:
     """Every tested link of each entry, as the address of a download."""
     tables = []
     for description, subgroup in {entry.description: entry.subgroup for entry in entries}.items():
@@ -48,5 +43,5 @@ def links_csv(entries: list[Entry]) -> str:
             links = subgroup.links.dropna(subset="p_value")
             about = {"description": str(description), "verdict": subgroup.verdict.value}
             tables.append(links.assign(**about, adjusted=subgroup.is_adjusted)[[*about, *links, "adjusted"]])
-    content = exports.to_csv(pd.concat(tables)).encode("utf-8-sig", "replace")
+    content = exports.to_csv(pd.concat(tables))
     return f"data:text/csv;base64,{base64.b64encode(content).decode()}"

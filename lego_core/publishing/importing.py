@@ -100,7 +100,7 @@ def import_analysis(file: str | Path | IO[bytes], source: str = "") -> Imported:
     if isinstance(file, str | Path):
         with Path(file).open("rb") as opened:
             return import_analysis(opened, source or Path(file).name)
-    analysis, imported = analysis_file.unpack(file, source or "This file"), Imported()
+    analysis, imported = analysis_file.read_analysis(file, source or "This file"), Imported()
     staging = workspace.home() / ".importing"
     workspace.home().mkdir(parents=True, exist_ok=True)
     with FileLock(workspace.home() / ".importing.lock"), ExitStack() as held:

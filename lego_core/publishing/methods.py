@@ -3,7 +3,7 @@
 from typing import Any
 
 from lego_core.arrays.statistics import ALPHA
-from lego_core.classifiers.registry import CUTOFFS, DEFAULT_CUTOFF, DEFAULT_METHOD, LEARNERS, METHODS
+from lego_core.classifiers.registry import CUTOFFS, DEFAULT_CUTOFF, DEFAULT_METHOD, LEARNERS, METHODS, PAPERS
 from lego_core.experiments.manifest import library_versions
 from lego_core.experiments.spec import ExperimentSpec
 from lego_core.experiments.store import Run
@@ -17,12 +17,14 @@ from lego_core.publishing.contents import Report
 from lego_core.selection import SELECTORS, attribute_set_phrase
 from lego_core.text.phrases import counted, joined, mid_sentence
 
-_THESIS, _TWO_STAGE = "Duivesteijn, 2013", "Madjarov et al., 2011"
+_THESIS = PAPERS["thesis"]
 _REFERENCES = {
     _THESIS: "Duivesteijn, W. (2013). Exceptional Model Mining, chapter 9: Multi-label LeGo – Enhancing "
     "Multi-label Classifiers with Local Patterns. Doctoral thesis, Leiden University. "
     "https://hdl.handle.net/1887/21760",
-    _TWO_STAGE: "Madjarov, G., Gjorgjevikj, D. and Džeroski, S. (online 2011). Two stage architecture for "
+    PAPERS[
+        "two-stage"
+    ]: "Madjarov, G., Gjorgjevikj, D. and Džeroski, S. (online 2011). Two stage architecture for "
     "multi-label learning. Pattern Recognition. doi:10.1016/j.patcog.2011.08.011",
 }
 

@@ -120,7 +120,7 @@ def _commonest_labels(dataset: Dataset) -> pd.Series:
 
 
 def _notices(dataset: Dataset) -> list[Notice]:
-    return sorted(map(Notice.from_record, dataset.notices), key=lambda n: n.severity != Severity.WARNING)
+    return sorted(dataset.notices, key=lambda n: n.severity != Severity.WARNING)
 
 
 def _overall(result: MiningResult) -> Verdict:
@@ -129,14 +129,14 @@ def _overall(result: MiningResult) -> Verdict:
 
 
 def _for_the_page(figure: Any, pixels: int) -> Any:
-    """As `save_figure` draws it, at this width."""
+    """The figure as `save_figure` draws it, at this width."""
     return saving.on_paper(
         figure, pixels / saving.pixels_per_centimetre(saving.TYPE_SIZE), None, saving.TYPE_SIZE
     )
 
 
 def _rankings(measures: pd.DataFrame) -> dict[str, Ranking]:
-    """For each factor that the run varies, by its title."""
+    """A ranking for each factor that the run varies, by the factor's title."""
     cases = {
         FACTORS[factor]: make_cases(measures, factor, THESIS_MEASURES) for factor in varied_settings(measures)
     }

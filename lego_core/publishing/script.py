@@ -34,7 +34,7 @@ def _keywords(values: dict[str, Any]) -> list[str]:
 
 
 def _wrapped(opening: str, items: list[str], closing: str = ")") -> str:
-    """On one line if it fits, and otherwise with as many items on a line as do."""
+    """A call or a list as code: on one line if it fits, or else with as many items on a line as do."""
     if len(whole := opening + ", ".join(items) + closing) <= _LINE:
         return whole
     lines = ["   "]

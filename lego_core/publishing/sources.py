@@ -1,6 +1,6 @@
 """Where a dataset came from, and finding the same data again on another computer."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import fields, replace
 from functools import partial
@@ -17,7 +17,6 @@ from lego_core.data.readers.files import open_zip, read_file
 from lego_core.errors import LegoError
 from lego_core.experiments import catalogue
 from lego_core.experiments.store import MANIFEST, Run
-from lego_core.text.phrases import joined, quoted
 
 
 def _built_in_source(dataset: Dataset) -> tuple[str | None, Dataset | None]:
@@ -59,7 +58,7 @@ def origin(dataset: Dataset) -> tuple[str | None, dict[str, Any]]:
 
 
 def _file_name(path: object) -> str:
-    """Without folders, which are private and mean nothing elsewhere. Windows's paths take either slash."""
+    """The last part of a path with either slash. Folders are private, and mean nothing elsewhere."""
     return PureWindowsPath(str(path)).name
 
 
@@ -94,7 +93,7 @@ def load_checked(source: str | None, *, name: str, checksum: str, **options: Any
         return _as_reported(copy, name, checksum)
     if source is not None:
         try:
-            dataset = load(_holder(source), **options)
+            dataset = load(_file_or_archive(source), **options)
             if identity.matches(dataset, checksum):
                 return _as_reported(dataset, name, checksum)
             problem = f"{source} does not hold the data that the report was written from."
@@ -109,13 +108,13 @@ def load_checked(source: str | None, *, name: str, checksum: str, **options: Any
 
 
 def _as_reported(dataset: Dataset, name: str, checksum: str) -> Dataset:
-    """Release 0.1 knew no groups or adjust-only columns, which a file may be read with today."""
+    """The dataset under the report's name and, for a report of release 0.1, without the roles it lacked."""
     roles: dict[str, Any] = {} if checksum == dataset.fingerprint else {"groups": None, "adjust_only": None}
     return replace(dataset, name=name, **roles)
 
 
-def _holder(source: str) -> str:
-    """A dataset that came in an archive knows only the name of the file inside: find the archive."""
+def _file_or_archive(source: str) -> str:
+    """The file itself or, as a dataset knows only the name inside an archive, the archive that holds it."""
     if Path(source).is_file():
         return source
     for path in sorted(Path().iterdir()):
@@ -141,39 +140,3 @@ def _copies(checksum: str) -> Iterator[Dataset]:
         with suppress(LegoError, OSError):  # a damaged dataset is not the one
             if identity.matches(dataset := opener(), checksum):
                 yield dataset
-
-
-def runs_on(dataset: Dataset) -> dict[str, Run]:
-    """The user's runs that include this dataset, by reference, newest first."""
-    return {
-        reference: run
-        for reference, run in catalogue.list_runs().items()
-        if not run.is_example and includes(run, dataset)
-    }
-
-
-def includes(run: Run, dataset: Dataset) -> bool:
-    return any(info.fingerprint == dataset.fingerprint for info in run.datasets.values())
-
-
-def other_own_data(run: Run, dataset: Dataset) -> list[str]:
-    """The run's other datasets, but for the public ones: sharing the run would give these away."""
-    built_in_references = library.available().keys() - library.imported().keys()
-    harmless = {dataset.fingerprint, *map(library.fingerprint_of, built_in_references)}
-    return [name for name, info in run.datasets.items() if info.fingerprint not in harmless]
-
-
-def belonging_to(subject: Dataset | Run, tell: Callable[[str], object]) -> tuple[list[Dataset], list[Run]]:
-    """What an export of it holds. `tell` is given a sentence on each run that would give other data away."""
-    if isinstance(subject, Run):
-        return [subject.dataset(name) for name in subject.datasets], [subject]
-    runs = []
-    for run in runs_on(subject).values():
-        if others := other_own_data(run, subject):
-            tell(
-                f"The run {quoted(run.title)} is left out, because it also holds {joined(others)}. "
-                f"To share that too, export the run itself: {run.folder}"
-            )
-        else:
-            runs.append(run)
-    return [subject], runs

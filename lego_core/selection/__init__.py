@@ -9,7 +9,7 @@ from lego_core.entries import Entries, check_choice
 if TYPE_CHECKING:
     import numpy as np
 
-    from lego_core.selection.candidates import Candidates, Covers
+    from lego_core.selection.shortlist import Covers, Shortlist
 
 DEFAULT_SELECTOR = "random"
 DEFAULT_ATTRIBUTES = "L"
@@ -20,7 +20,7 @@ class SelectorEntry:
     title: str
     help: str
     explanation: str
-    pick: Callable[["Candidates", int], "np.ndarray"]  # the positions of so many of the candidates
+    pick: Callable[["Shortlist", int], "np.ndarray"]  # the positions of so many of its descriptions
     seconds_per_cell: float = 3e-9
 
     def seconds(self, rows: float, candidates: float) -> float:
@@ -67,7 +67,7 @@ def select(
     selectors: Sequence[str], covers: "Covers", count: int, Y: "np.ndarray", size: int, seed: int | None = 0
 ) -> dict[str, "np.ndarray"]:
     """For each selector, the sorted positions of `size` out of `count` descriptions, or all if fewer."""
-    from lego_core.selection.candidates import Candidates  # here, so that the keys need no NumPy
+    from lego_core.selection.shortlist import Shortlist  # here, so that the keys need no NumPy
 
-    candidates = Candidates(covers, count, Y, seed)
-    return {name: candidates.picked_by(SELECTORS[name].pick, size) for name in selectors}
+    shortlist = Shortlist(covers, count, Y, seed)
+    return {name: shortlist.picked_by(SELECTORS[name].pick, size) for name in selectors}

@@ -3,13 +3,13 @@
 import numpy as np
 
 from lego_core.selection import SelectorEntry
-from lego_core.selection.candidates import Candidates
+from lego_core.selection.shortlist import Shortlist
 
 _DISCOUNT = 0.5
 
 
-def _pick(candidates: Candidates, size: int) -> np.ndarray:
-    words, count = candidates.words, candidates.count
+def _pick(shortlist: Shortlist, size: int) -> np.ndarray:
+    words, count = shortlist.words, shortlist.count
     # Small enough for the processor's cache, and with the longer side innermost, where numpy is quick.
     parts = [
         part.T.copy() if len(part) > part.shape[1] else part.T

@@ -9,7 +9,7 @@ from scipy.special import xlogy
 
 from lego_core.arrays.bits import distinct_label_sets
 from lego_core.selection import SelectorEntry
-from lego_core.selection.candidates import Candidates
+from lego_core.selection.shortlist import Shortlist
 
 Statistic = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
@@ -41,11 +41,11 @@ def _members(Y: np.ndarray, classes: str) -> sparse.csr_array:
     return sparse.csr_array((np.ones(len(Y), np.int32), (label_set, np.arange(len(Y)))))
 
 
-def relevance(statistic: Statistic, classes: str, candidates: Candidates) -> np.ndarray:
+def relevance(statistic: Statistic, classes: str, shortlist: Shortlist) -> np.ndarray:
     """Each description's statistic. `classes` is "br", "lp" or "mc"."""
-    members, values = _members(candidates.Y, classes), []
+    members, values = _members(shortlist.Y, classes), []
     totals = members.sum(axis=1)[:, None].astype(float)
-    for block in candidates.blocks():
+    for block in shortlist.blocks():
         covered = np.ascontiguousarray(block, dtype=np.int32)
         inside = (members @ covered).astype(float)
         if classes == "br":
@@ -56,9 +56,9 @@ def relevance(statistic: Statistic, classes: str, candidates: Candidates) -> np.
     return np.concatenate(values)
 
 
-def _pick(statistic: Statistic, classes: str, candidates: Candidates, size: int) -> np.ndarray:
+def _pick(statistic: Statistic, classes: str, shortlist: Shortlist, size: int) -> np.ndarray:
     # Rounded, so that equal statistics tie and the better description wins.
-    return np.argsort(-relevance(statistic, classes, candidates).round(9), kind="stable")[:size]
+    return np.argsort(-relevance(statistic, classes, shortlist).round(9), kind="stable")[:size]
 
 
 def _entries(title: str, name: str, statistic: Statistic) -> list[SelectorEntry]:

@@ -8,8 +8,8 @@ RANDOM = SelectorEntry(
     "Random",
     "A seeded sample of the descriptions, as in the thesis.",
     "Every description that the search kept is as likely to be picked, whatever its quality.",
-    lambda candidates, size: np.random.default_rng(candidates.seed).choice(
-        candidates.count, size, replace=False
+    lambda shortlist, size: np.random.default_rng(shortlist.seed).choice(
+        shortlist.count, size, replace=False
     ),
     seconds_per_cell=0,
 )

@@ -70,7 +70,7 @@ class Archive:
             ) from error
 
 
-def pack(parts: Iterable[tuple[str, bytes]], level: int | None = None) -> bytes:
+def write_zip(parts: Iterable[tuple[str, bytes]], level: int | None = None) -> bytes:
     """An archive of (name, content) pairs. It holds no date, so equal parts give equal bytes."""
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:

@@ -82,7 +82,7 @@ def _first_width(table: pd.DataFrame) -> int:
 
 
 def _in_parts(table: pd.DataFrame, decimals: int) -> list[pd.DataFrame]:
-    """As many columns at a time as fit the page, each time beside the first."""
+    """The table cut into as many columns at a time as fit the page, each part beside the first column."""
     parts, used = [[0]], float(_first_width(table) + _GAP)
     for place, (title, column) in list(enumerate(table.items()))[1:]:
         texts = [f"{value:.{decimals}f}" if isinstance(value, float) else str(value) for value in column]
@@ -110,7 +110,7 @@ def _tabular(table: pd.DataFrame, decimals: int, compact: bool) -> str:
     return styled.to_latex(hrules=True, column_format=columns).rstrip()
 
 
-def tabular(table: pd.DataFrame, decimals: int, compact: bool = False) -> str:
+def tabular(table: pd.DataFrame, decimals: int = 3, compact: bool = False) -> str:
     """If `compact`, it fits A4 unscaled: in small type, with stacked titles, and in parts if need be."""
     bodies = [
         _tabular(part, decimals, compact) for part in (_in_parts(table, decimals) if compact else [table])

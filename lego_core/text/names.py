@@ -1,8 +1,8 @@
-"""Label names for places with little room."""
+"""Names: short ones for places with little room, and numbered ones where they would clash."""
 
 import re
-from collections.abc import Iterable
-from itertools import takewhile
+from collections.abc import Callable, Iterable
+from itertools import chain, count, filterfalse, takewhile
 
 _SHORTEST_STEM = 12
 # Where a question ends and its answer begins, or else a part of an identifier. Never mid-sentence.
@@ -25,3 +25,14 @@ def without_stem(labels: Iterable[str]) -> dict[str, str]:
             if all(answers) and len(set(answers)) == len(names):
                 return dict(zip(names, answers, strict=True))
     return dict(zip(names, names, strict=True))
+
+
+def shorten(text: str, length: int = 28) -> str:
+    """Cut the middle, because long names tend to differ at their ends."""
+    tail = (length - 1) // 2
+    return text if len(text) <= length else f"{text[: length - 1 - tail]}…{text[-tail:]}"
+
+
+def numbered(name: str, is_taken: Callable[[str], bool]) -> str:
+    """The name itself, or else the first of "name (2)", "name (3)", … that is free."""
+    return next(filterfalse(is_taken, chain([name], (f"{name} ({number})" for number in count(2)))))

@@ -1,14 +1,15 @@
 """Names, lists, counts and numbers inside a sentence."""
 
 from collections.abc import Iterable, Sequence
+from decimal import Decimal
 
 from lego_core.arrays.statistics import ALPHA
+from lego_core.text.names import shorten
 
 
 def quoted(text: object) -> str:
     """Long texts lose their middle, since survey columns differ only at the end."""
-    words = str(text)
-    return f"'{words if len(words) <= 60 else words[:29] + '…' + words[-30:]}'"
+    return f"'{shorten(str(text), 60)}'"
 
 
 def listed(names: Sequence[object], most: int = 8) -> str:
@@ -42,9 +43,17 @@ def signed(change: float) -> str:
     return f"{change:+.{decimals}f}".replace("-", "−") if decimals else "0.000"
 
 
-def p_text(p_value: float) -> str:
+def two_digits(ratio: float) -> str:
+    return f"{ratio:,.0f}" if ratio >= 10 else f"{Decimal(f'{ratio:.2g}'):f}"
+
+
+def p_figure(p_value: float) -> str:
     """Never rounded across the significance level."""
     if p_value < 0.001:
-        return "p < 0.001"
+        return "< 0.001"
     digits = next(n for n in range(2, 18) if (float(f"{p_value:.{n}g}") < ALPHA) == (p_value < ALPHA))
-    return f"p = {p_value:.{digits}g}"
+    return f"{p_value:.{digits}g}"
+
+
+def p_text(p_value: float) -> str:
+    return f"p {'' if p_value < 0.001 else '= '}{p_figure(p_value)}"

@@ -40,7 +40,7 @@ def test_a_student_imports_an_analysis_and_leaves_with_a_report(page, browser, t
     page.get_by_role("button", name="Export the analysis").click()
     exported = download(page, "Download the analysis", tmp_path / "again.lego").read_bytes()
     settle(page)
-    again = analysis_file.unpack(io.BytesIO(exported), "again.lego")
+    again = analysis_file.read_analysis(io.BytesIO(exported), "again.lego")
     assert (again.datasets[0].dataset.fingerprint, len(again.runs)) == (survey.fingerprint, 1)
 
     with browser.new_context(offline=True, viewport={"width": 680, "height": 900}) as context:

@@ -7,7 +7,7 @@ from lego_core.ui.learn.votes import FIRST_ROW
 
 @pytest.fixture(scope="module")
 def panel():
-    return votes.Panel.fit(bicycles())
+    return votes.FittedMethods.fit(bicycles())
 
 
 def predicted(panel, method, row):

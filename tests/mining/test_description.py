@@ -8,12 +8,12 @@ from hypothesis import strategies as st
 
 from lego_core import Condition, Description, LegoError
 from lego_core.mining.editing import new_condition, operators_for, values_for
-from lego_core.mining.thresholds import separate
+from lego_core.mining.thresholds import roundest_between
 from tests.mining.reference import mixed_table
 
 
 def threshold(low, high, is_date=False):
-    return separate(np.array([low], float), np.array([high], float), np.array([is_date]))[0]
+    return roundest_between(np.array([low], float), np.array([high], float), np.array([is_date]))[0]
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ import lego_core as lego
 from lego_core.data.catalogue.teaching.tidepools import planted, tidepools
 from lego_core.mining import beam, refinements
 from lego_core.mining.qualities import QUALITIES
-from lego_core.mining.search import prepare
+from lego_core.mining.search import beam_search
 from lego_core.mining.study import Study
 from tests.mining import reference
 from tests.planted import planted_table
@@ -49,10 +49,10 @@ def test_every_measure_keeps_the_contract(seed, quality):
     result = lego.mine(X, Y, quality=quality, depth=3, width=4, permutations=19)
     assert_printed_rules_select_the_counted_rows(X, result, step=2)
     entry, best = QUALITIES[quality], result[0]
-    assert entry.key == quality and entry.title and entry.help and entry.definition
+    assert entry.title and entry.help and entry.definition
     printed = re.search(r"Quality (-?[\d.,]+)\*", " ".join(entry.explain(best)))[1]
     assert float(printed.replace(",", "")) == pytest.approx(best.quality, abs=0.051)
-    assert result.edits is None if not entry.counts_edits else result.edits[0] == best.edits
+    assert result.edits is None if entry.details != "edits" else result.edits[0] == best.edits
     others = (
         lego.mine(X, Y, quality=other, depth=1, permutations=0) for other in QUALITIES if other != quality
     )
@@ -114,7 +114,7 @@ def test_a_diverse_beam_holds_no_near_duplicates():
     X, Y, _ = planted_table(3, rows=600)
 
     def first_beam(diverse):
-        search = prepare(Study.of(X, Y, lego.MiningSettings(quality="shift", diverse=diverse)))
+        search = beam_search(Study.of(X, Y, lego.MiningSettings(quality="shift", diverse=diverse)))
         return [rule.covers(X) for rule in search.attributes.describe(next(search.levels()).beam.rules)]
 
     plain, diverse = first_beam(False), first_beam(True)

@@ -191,7 +191,7 @@ def test_a_tree_that_points_outside_itself_is_refused(field, value):
 
 
 def test_an_oversized_file_is_refused_before_it_is_unpacked(content, monkeypatch):
-    monkeypatch.setattr(archive, "MOST_BYTES", 1000)
+    monkeypatch.setattr(archive, "MAX_BYTES", 1000)
     with pytest.raises(LegoError, match="more than"):
         from_bytes(content)
 

@@ -198,7 +198,7 @@ def test_damage_anywhere_is_a_message_or_harmless(lecturer):
             content[:place] + bytes([content[place] ^ 0x55]) + content[place + 1 :],
         ):
             try:
-                (packed,) = analysis_file.unpack(io.BytesIO(damaged), "class.lego").datasets
+                (packed,) = analysis_file.read_analysis(io.BytesIO(damaged), "class.lego").datasets
             except lego.LegoError:
                 refused += 1
             else:
@@ -218,7 +218,7 @@ def test_each_limit_holds_for_import_and_export(lecturer, tmp_path, monkeypatch,
 
 def test_what_an_inner_archive_unpacks_to_counts(lecturer, monkeypatch):
     monkeypatch.setattr(analysis_file, "MAX_UNPACKED_BYTES", 2_000_000)
-    analysis_file.unpack(io.BytesIO(lecturer["file"]), "class.lego")
+    analysis_file.read_analysis(io.BytesIO(lecturer["file"]), "class.lego")
     with pytest.raises(lego.LegoError, match="limit of 2 MB"):
         bring(changed(lecturer["file"], {f"{FOLD}/O_br_tree.npz": arrays(scores=np.zeros(300_000))}))
 

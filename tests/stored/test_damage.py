@@ -11,7 +11,7 @@ from lego_core.data.catalogue import library
 from lego_core.errors import NewerFormatError
 from lego_core.experiments import catalogue
 from lego_core.mining import damage, notes, store
-from lego_core.publishing import analysis_file, contents, run_files, sources
+from lego_core.publishing import analysis_file, contents, run_files, sharing
 from lego_core.publishing.importing import import_analysis
 from tests.stored.test_release_0_1 import (
     EXPECTED,
@@ -63,7 +63,7 @@ def cut_short(workspace, data, part):
 )
 def test_the_rest_is_exported_and_the_damaged_part_named(workspace, data, monkeypatch, part, left):
     path, warnings = cut_short(workspace, data, part), []
-    content = analysis_file.pack([data], list(sources.runs_on(data).values()), warn=warnings.append)
+    content = analysis_file.pack([data], list(sharing.runs_on(data).values()), warn=warnings.append)
     assert [str(path) in warning for warning in warnings] == [True]
     monkeypatch.setenv("LEGO_HOME", str(workspace.with_name("elsewhere")))
     imported = import_analysis(io.BytesIO(content), "rest.lego")

@@ -48,7 +48,7 @@ def test_a_newer_record_is_not_called_damaged():
 
 
 def test_an_archive_is_held_to_its_limit_and_its_stated_sizes():
-    content = archives.pack([("zeros", bytes(2_000_000))])
+    content = archives.write_zip([("zeros", bytes(2_000_000))])
     assert archives.Archive(content, "a.zip", 2_000_000).read("zeros") == bytes(2_000_000)
     with pytest.raises(LegoError, match="unpacks to more than the limit of 1 MB"):
         archives.Archive(content, "a.zip", 1_000_000)

@@ -63,6 +63,7 @@ class Blend(MultiLabelMethod):
     True
     """
 
+    is_calibrated = True
     saved_as = "blend"
     saved_state = (
         *MultiLabelMethod.saved_state,
@@ -117,7 +118,7 @@ class Blend(MultiLabelMethod):
             matrix, training.labels[:, self.varying_], training.groups, seed_of(self.random_state)
         )
         self.reference_ = matrix[rows.landmarks]
-        fitted = members.fit_all(rows, originals, training, threads)
+        fitted = members.fit_members(rows, originals, training, threads)
         held_out, labels = (
             np.stack([scores for _, scores in fitted.values()], axis=-1),
             rows.labels[rows.checked],

@@ -130,7 +130,7 @@ class KernelMember(Savable):
         return (labels - residuals).clip(*SCORE_RANGE)
 
     def predict(self, matrix: np.ndarray, landmarks: np.ndarray) -> np.ndarray:
-        values = ridge.kernel(self._points(matrix), self._points(landmarks))
+        values = ridge.rbf_plus_one(self._points(matrix), self._points(landmarks))
         return (values @ self.coefficients + self.means).clip(*SCORE_RANGE)
 
     def _points(self, matrix: np.ndarray) -> np.ndarray:
@@ -153,7 +153,7 @@ class TreeMember(Savable):
 Member = KernelMember | TreeMember
 
 
-def fit_all(
+def fit_members(
     rows: Rows, originals: int, training: TrainingSet, threads: int
 ) -> dict[str, tuple[Member, np.ndarray]]:
     """Each member by name, with its held-out scores. Columns past the `originals` are descriptions."""

@@ -11,12 +11,11 @@ from scipy.linalg import cho_solve, cholesky, get_lapack_funcs, solve_triangular
 from lego_core.classifiers.kernels import batches, squared_distances
 
 PENALTIES = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0)
-Solution = tuple[
-    np.ndarray, np.ndarray
-]  # coefficients (landmarks, labels), held-out residuals (rows, labels)
+# Coefficients (landmarks, labels), and held-out residuals (rows, labels).
+Solution = tuple[np.ndarray, np.ndarray]
 
 
-def kernel(these: np.ndarray, those: np.ndarray) -> np.ndarray:
+def rbf_plus_one(these: np.ndarray, those: np.ndarray) -> np.ndarray:
     """The RBF kernel with γ = 1, plus a constant that serves as the intercept."""
     values = squared_distances(these, those)
     np.exp(np.negative(values, out=values), out=values)
@@ -26,7 +25,7 @@ def kernel(these: np.ndarray, those: np.ndarray) -> np.ndarray:
 def exact(points: np.ndarray, targets: np.ndarray, groups: np.ndarray) -> Callable[[float], Solution]:
     """The solver for any penalty, with every row as a landmark. Single precision halves its time."""
     points = (points - points.mean(axis=0)).astype(np.float32)  # centred, for less rounding error
-    gram, targets = kernel(points, points), targets.astype(np.float32)
+    gram, targets = rbf_plus_one(points, points), targets.astype(np.float32)
     invert = get_lapack_funcs("trtri", [gram])
 
     def solve(penalty: float) -> Solution:
@@ -54,12 +53,12 @@ def low_rank(
     anchors = points(landmarks)
     products, moments = np.zeros((len(anchors),) * 2), np.zeros((len(anchors), targets.shape[1]))
     for part in batches(len(targets), max(anchors.shape)):
-        values = kernel(points(part), anchors)
+        values = rbf_plus_one(points(part), anchors)
         products += values.T @ values
         moments += values.T @ targets[part]
     # Landmarks that are equal, or nearly so, would make the system singular.
     products.flat[:: len(anchors) + 1] += 1e-6 + 1e-13 * products.trace()
-    among_anchors, of_checked = kernel(anchors, anchors), kernel(points(checked), anchors)
+    among_anchors, of_checked = rbf_plus_one(anchors, anchors), rbf_plus_one(points(checked), anchors)
 
     def solve(penalty: float) -> Solution:
         factor = cholesky(products + penalty * among_anchors, lower=True, check_finite=False)

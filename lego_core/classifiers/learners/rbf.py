@@ -188,7 +188,7 @@ def _svc(cost: float) -> SVC:
 
 
 def _margins(svm: SVC, kernel: np.ndarray) -> np.ndarray:
-    """From the kernel against all training rows: padding with zeros is cheaper than picking columns."""
+    """A two-class SVM's margins, from the kernel against all training rows, which spares picking columns."""
     coefficients = np.zeros(kernel.shape[1])
     coefficients[svm.support_] = svm.dual_coef_[0]
     return kernel @ coefficients + svm.intercept_[0]

@@ -15,6 +15,7 @@ from lego_core.data.dataset import Dataset
 from lego_core.errors import LegoError
 from lego_core.storage import workspace
 from lego_core.storage.records import Record
+from lego_core.text.names import numbered
 from lego_core.text.phrases import quoted
 
 BUILT_IN = TEACHING_SETS | {"nhanes": nhanes}
@@ -109,12 +110,7 @@ def open_dataset(reference: str) -> Dataset:
 
 def free_title(name: str, reference: str | None = None) -> str:
     """`name`, with a number if a dataset other than `reference` has it."""
-    title = name = " ".join(name.split()) or "Dataset"
-    copies = 1
-    while find(title) not in (None, reference):
-        copies += 1
-        title = f"{name} ({copies})"
-    return title
+    return numbered(" ".join(name.split()) or "Dataset", lambda title: find(title) not in (None, reference))
 
 
 def new_reference(dataset: Dataset) -> str:

@@ -13,7 +13,7 @@ from pydantic import BaseModel
 from lego_core.data.dataset import Dataset
 from lego_core.data.frames import as_labels, kind_of
 from lego_core.data.limits import MAX_STORED_BYTES
-from lego_core.data.notices import Notice
+from lego_core.data.notices import Notice, warning
 from lego_core.errors import DamagedError
 from lego_core.storage import archives, workspace
 from lego_core.storage.records import Fields, Record
@@ -26,13 +26,18 @@ class _Column(BaseModel):
     values: list[Any] | None = None  # of a nominal column, whose array holds positions in them
 
 
-def _add_roles(fields: Fields) -> Fields:
-    return fields | {"adjust_only": None, "groups": None}
+def _from_version_1(fields: Fields) -> Fields:
+    """Add the roles, and give each notice the severity that its first words stood for."""
+    grave = ("Left out", "An attribute that")
+    notices = [
+        (warning if text.startswith(grave) else Notice)(text).to_record() for text in fields["notices"]
+    ]
+    return fields | {"adjust_only": None, "groups": None, "notices": notices}
 
 
 class _DatasetRecord(Record):
     FORMAT = "dataset"
-    MIGRATIONS = (_add_roles,)
+    MIGRATIONS = (_from_version_1,)
 
     name: str
     # In the order of the arrays.
@@ -42,7 +47,7 @@ class _DatasetRecord(Record):
     adjust_only: list[_Column] | None
     groups: _Column | None
 
-    notices: list[str | dict[str, Any]]
+    notices: list[dict[str, Any]]
     about: str
     credit: str
     generated: bool
@@ -71,13 +76,13 @@ def to_bytes(dataset: Dataset) -> bytes:
         has_test_rows=dataset.test_rows is not None,
         adjust_only=None if dataset.adjust_only is None else [add(c) for _, c in dataset.adjust_only.items()],
         groups=None if dataset.groups is None else add(dataset.groups),
-        notices=[Notice.from_record(notice).to_record() for notice in dataset.notices],
+        notices=[notice.to_record() for notice in dataset.notices],
         **{name: getattr(dataset, name) for name in _AS_THEY_ARE},
     )
     table, columns = pa.table(arrays, list(map(str, range(len(arrays))))), io.BytesIO()
     with pa.ipc.new_file(columns, table.schema) as writer:
         writer.write_table(table)
-    return archives.pack([(_RECORD, record.to_bytes()), (_COLUMNS, columns.getvalue())], level=1)
+    return archives.write_zip([(_RECORD, record.to_bytes()), (_COLUMNS, columns.getvalue())], level=1)
 
 
 def from_bytes(content: bytes, source: str = "The stored dataset") -> Dataset:

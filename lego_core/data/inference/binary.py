@@ -180,7 +180,7 @@ def _ways_to_read(code: str, options: ReadOptions) -> tuple[Remedy, Remedy]:
     )
 
 
-def as_labels(
+def settle_labels(
     columns: dict[str, BinaryColumn], options: ReadOptions, notices: list[Notice]
 ) -> dict[str, np.ndarray]:
     """YES, NO or UNKNOWN for each row. What -1 and a blank mean follows from all the labels together."""

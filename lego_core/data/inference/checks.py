@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from lego_core.data.notices import Notice, Remedy, warning
+from lego_core.data.notices import Notice, Remedy, as_notice, warning
 from lego_core.data.table import Values, has_more_values
 from lego_core.text.phrases import counted, listed, quoted
 
@@ -29,7 +29,7 @@ def remarks(
         found.append(f"Rare labels, in fewer than {RARE} rows, are hard to learn: {listed(rare)}.")
     numbers = {name: _as_numbers(values) for name, values in attributes.items()}
     used = [*numbers.values(), *labels.values()]
-    if _duplicate_rows(used) and (repeats := _duplicate_rows([*used, *others])):
+    if _count_duplicate_rows(used) and (repeats := _count_duplicate_rows([*used, *others])):
         found.append(f"{counted(repeats, 'duplicate row')} kept: the same as an earlier row in every column.")
     varied = {
         name: values for name, values in labels.items() if min(RARE, rows / 4) <= positives[name] < rows
@@ -53,15 +53,15 @@ def remarks(
                 found.append(
                     f"In {quoted(name)}, values that differ only in letter case stay apart: {listed(alike)}."
                 )
-    return list(map(Notice.from_record, found))
+    return list(map(as_notice, found))
 
 
 def _as_numbers(values: Values) -> np.ndarray:
     return values.codes if isinstance(values, pd.Categorical) else values
 
 
-def _duplicate_rows(columns: list[np.ndarray]) -> int:
-    """By a running hash, which drops each row as soon as it has no twin."""
+def _count_duplicate_rows(columns: list[np.ndarray]) -> int:
+    """How many rows repeat an earlier one. A running hash drops each row as soon as it is unique."""
     rows = np.arange(len(columns[0]))
     hashes = np.zeros(len(rows), np.uint64)
     waiting = sorted(columns, key=lambda column: (column.itemsize == 1, -len(set(column[:12].tolist()))))

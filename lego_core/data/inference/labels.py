@@ -80,7 +80,7 @@ def read_labels(
         tag_columns.append(column.name)
         as_tags = Column(table, column.name, replace(options, tag_separator=separator), "nominal")
         tagged[column.name] = tags.read_tags(as_tags, choice.tags, notices)
-    labels = binary.as_labels(found, options, notices)
+    labels = binary.settle_labels(found, options, notices)
     for name, values in tagged.items():
         prefix = f"{name}: " if len(columns) > 1 else ""
         labels.update({prefix + tag: rows for tag, rows in values.items()})

@@ -44,9 +44,7 @@ class Number(NamedTuple):
     with_point: float
     with_comma: float
     unit: str = ""
-    is_suffixed: bool = (
-        False  # letters touch the digits: 003Y is a number only among its like, and 1A is none
-    )
+    is_suffixed: bool = False  # letters touch the digits: 003Y is a number only among its like
 
 
 @lru_cache(maxsize=1024)

@@ -37,8 +37,8 @@ class Proposal:
     tag_separator: str | None = None
 
 
-def _standing(column: Column) -> str:
-    """How much a column looks like a label: sure, worded, constant, empty, flawed or no."""
+def _label_likeness(column: Column) -> str:
+    """How much a column looks like a label: sure, worded (a tick in words), constant, empty, flawed or no."""
     if is_worded_tick(column):
         return "worded"
     if not may_be_binary(column):
@@ -56,21 +56,21 @@ def _standing(column: Column) -> str:
     return "constant" if answers.has(YES) or answers.has(NO) else "empty"
 
 
-def _standings(columns: list[Column]) -> dict[str, str]:
-    """A worded tick counts only among its like, as the options of one question."""
-    standing = {column.name: _standing(column) for column in columns}
+def _label_likenesses(columns: list[Column]) -> dict[str, str]:
+    """Each column's likeness. A worded tick counts only among others, as the options of one question."""
+    likeness = {column.name: _label_likeness(column) for column in columns}
 
     def is_tick(column: Column) -> bool:
-        found = standing[column.name]
+        found = likeness[column.name]
         return found in ("worded", "empty") or (found == "sure" and not read_binary(column).has(NO))
 
-    for _, run in groupby(columns, is_tick) if "worded" in standing.values() else ():
-        given = [column for column in run if standing[column.name] != "empty"]
-        worded = [column for column in given if standing[column.name] == "worded"]
+    for _, run in groupby(columns, is_tick) if "worded" in likeness.values() else ():
+        given = [column for column in run if likeness[column.name] != "empty"]
+        worded = [column for column in given if likeness[column.name] == "worded"]
         recurs = any(column.words.counts()[0] > 1 for column in worded)
         are_options = recurs and len(given) > 1 and 2 * len(worded) >= len(given)
-        standing.update({column.name: "sure" if are_options else "no" for column in worded})
-    return standing
+        likeness.update({column.name: "sure" if are_options else "no" for column in worded})
+    return likeness
 
 
 def _style(column: Column) -> str:
@@ -81,21 +81,21 @@ def _style(column: Column) -> str:
     return next((style for style, words in _STYLES.items() if texts & words), "other")
 
 
-def _block(run: list[Column], standing: dict[str, str]) -> list[str]:
+def _block(run: list[Column], likeness: dict[str, str]) -> list[str]:
     """Adjacent yes/no columns. A constant one belongs if spelled alike, but not a leading "I consent" box."""
-    styles = {_style(column) for column in run if standing[column.name] == "sure"}
+    styles = {_style(column) for column in run if likeness[column.name] == "sure"}
     block: list[str] = []
     for column in run if styles else []:
-        fits = standing[column.name] != "constant" or (
+        fits = likeness[column.name] != "constant" or (
             _style(column) in styles and bool(block or read_binary(column).has(NO))
         )
-        if fits and standing[column.name] != "empty":
+        if fits and likeness[column.name] != "empty":
             block.append(column.name)
     return block
 
 
 def _outside_series(names: list[str]) -> list[str]:
-    """If many names are numbered alike, as in word1, word2, …, the others."""
+    """The names that are not part of a long numbered series, such as word1, word2, …; none without one."""
     stems = Counter(name.rstrip("0123456789") for name in names if name[-1].isdigit())
     stem, size = max(stems.items(), key=lambda entry: entry[1], default=("", 0))
     return [name for name in names if name.rstrip("0123456789") != stem] if size >= 5 else []
@@ -116,13 +116,13 @@ def _may_hold_attributes(block: list[Column], width: int) -> bool:
 
 def propose_labels(columns: list[Column], source: str) -> Proposal:
     """Beyond doubt are one adjacent block of all the yes/no columns, or the only column of tags."""
-    standing = _standings(columns)
-    runs = [list(run) for is_no, run in groupby(columns, lambda c: standing[c.name] == "no") if not is_no]
-    blocks = [block for run in runs if (block := _block(run, standing))]
+    likeness = _label_likenesses(columns)
+    runs = [list(run) for is_no, run in groupby(columns, lambda c: likeness[c.name] == "no") if not is_no]
+    blocks = [block for run in runs if (block := _block(run, likeness))]
     tag_columns = [
         c.name
         for c in columns
-        if standing[c.name] in ("no", "flawed") and looks_like_tags(c, c.options.tag_separator)
+        if likeness[c.name] in ("no", "flawed") and looks_like_tags(c, c.options.tag_separator)
     ]
     candidates = [name for block in blocks for name in block]
     best = max(reversed(blocks), key=len, default=list[str]())
@@ -146,7 +146,7 @@ def propose_labels(columns: list[Column], source: str) -> Proposal:
             Notice(
                 f"No column of {source} holds 0/1, yes/no, true/false, x/blank or lists of tags.",
                 Remedy("check the separator and the header row"),
-                Remedy(f"name the labels among {listed(list(standing), 20)}", "labels"),
+                Remedy(f"name the labels among {listed(list(likeness), 20)}", "labels"),
                 Remedy("for counts or shares also say above what one is present", "present_above"),
             ),
         )

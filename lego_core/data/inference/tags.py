@@ -21,7 +21,7 @@ from lego_core.data.options import ReadOptions
 from lego_core.data.table import loosely
 from lego_core.text.phrases import listed, quoted
 
-SEPARATORS = (";", "|", "\n", ",")
+TAG_SEPARATORS = (";", "|", "\n", ",")
 _BARE_COMMA = re.compile(r",(?![^()]{0,200}\))")
 _NUMBER = re.compile(r"-?\d+(\.\d+)?(e-\d+)?")
 _WEIGHTED = re.compile(r".*\D[:=] ?\d+(\.\d+)?")
@@ -49,7 +49,7 @@ def not_understood(column: Column, position: int) -> ReadError:
 
 
 def _separator(texts: list[str]) -> str | None:
-    return next((mark for mark in SEPARATORS if any(mark in text for text in texts)), None)
+    return next((mark for mark in TAG_SEPARATORS if any(mark in text for text in texts)), None)
 
 
 def _split(column: Column, texts: list[str], separator: str | None) -> list[list[str]]:
@@ -71,10 +71,10 @@ def _split(column: Column, texts: list[str], separator: str | None) -> list[list
     return lists
 
 
-def _rejoin(texts: list[str], lists: list[list[str]]) -> list[list[str]]:
-    """Forms do not quote the comma in "Bus, tram or metro".
+def _mend_split_options(texts: list[str], lists: list[list[str]]) -> list[list[str]]:
+    """Mend options such as "Bus, tram or metro", which a form left unquoted and the comma has split.
 
-    It shows where options have capitals, and one is never seen without a sequel in lower case.
+    That shows where options have capitals, and one is never seen without a sequel in lower case.
     """
     if any(tags[0][0].islower() for tags in lists if tags):
         return lists
@@ -187,7 +187,7 @@ def tag_lists(column: Column, notices: list[Notice]) -> list[list[str]]:
         return lists
     if not separator and not any(map(structured.is_structured, texts)):
         _check_separator(column, texts, lists)
-        parts, lists = lists, _rejoin(texts, lists)
+        parts, lists = lists, _mend_split_options(texts, lists)
         if rejoined := sorted(set(chain(*lists)) - set(chain(*parts))):
             split = Remedy("split them at their commas", "tag_separator", "comma")
             notices.append(Notice(f"Each read as one tag: {listed(rejoined)}.", split))

@@ -62,7 +62,7 @@ class Vocabulary:
         texts = column.words.texts.to_pylist()
         if self.are_words:
             return map(_tokeniser(), texts)
-        marks = re.escape(self.separator or "".join(tags.SEPARATORS))
+        marks = re.escape(self.separator or "".join(tags.TAG_SEPARATORS))
         # An item that holds a separator, such as "Bus, tram", is looked for first.
         whole = sorted((item for item in self.items if re.search(f"[{marks}]", item)), key=len, reverse=True)
         known = "".join(rf"{re.escape(item)}(?=\s*(?:[{marks}]|$))|" for item in whole)

@@ -37,8 +37,8 @@ def sort_of(text: str) -> str:
     )
 
 
-def _votes(cells: Sequence[str], below: Sequence[Sequence[str]]) -> tuple[int, int]:
-    """Over the columns of figures or answers, how many of these cells are unlike them, and how many alike."""
+def _unlike_and_alike(cells: Sequence[str], below: Sequence[Sequence[str]]) -> tuple[int, int]:
+    """In columns of figures or answers: how many of a row's cells are unlike those below, and alike."""
     unlike = alike = 0
     for at in sorted({*range(len(cells))[:12], *range(len(cells))[-12:]}):
         own = sort_of(text := cells[at].strip())
@@ -52,12 +52,12 @@ def _votes(cells: Sequence[str], below: Sequence[Sequence[str]]) -> tuple[int, i
 
 
 def _is_data(cells: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
-    """Names can be numbers too, such as years or 0, 1, 2, but then some stand above a column of answers."""
-    unlike, alike = _votes(cells, below)
+    """Whether a row is data, not a header. Numbers such as years are names above yes/no cells."""
+    unlike, alike = _unlike_and_alike(cells, below)
     if unlike or not alike:
         return False
     is_numbering = len(cells) > 2 and list(cells) == list(map(str, range(len(cells))))
-    names_follow = len(below) > 1 and _votes(below[0], below[1:])[0] > 1
+    names_follow = len(below) > 1 and _unlike_and_alike(below[0], below[1:])[0] > 1
     return not (is_numbering or names_follow)
 
 
@@ -94,7 +94,7 @@ def _guess_header(rows: list[Row]) -> Row:
     full = sorted(map(filled, table))[len(table) * 3 // 4]
     at = next(at for at, cells in enumerate(table) if filled(cells) >= min(full, max(2, 0.7 * full)))
     if _is_data(table[at], table[at + 1 :]):
-        if not (at and filled(table[at - 1]) > 1 and not _votes(table[at - 1], table[at:])[1]):
+        if not (at and filled(table[at - 1]) > 1 and not _unlike_and_alike(table[at - 1], table[at:])[1]):
             return rows[at - 1][0] if at else 0, []
         at -= 1
     elif at and _asks_questions(table[at - 1], table[at]):
@@ -125,7 +125,7 @@ def _completes(upper: Sequence[str], lower: Sequence[str], below: Sequence[Seque
     is_words = all(sort_of(cell.strip()) in ("word", "gap") or cell.strip().isalpha() for cell in lower[:50])
     has_data_below |= any(cell.strip() in _NO_NAMES[1:] for cell in lower)
     are_groups = fills_gaps or (len(set(names)) < len(names) and filled(lower) == len(names))
-    return are_groups and has_data_below and is_words and operator.ge(*_votes(lower, below))
+    return are_groups and has_data_below and is_words and operator.ge(*_unlike_and_alike(lower, below))
 
 
 def count_explaining_rows(rows: Sequence[Sequence[str]]) -> int:
@@ -134,7 +134,7 @@ def count_explaining_rows(rows: Sequence[Sequence[str]]) -> int:
     def explains(cells: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
         if any(cell and cell in column for cell, *column in zip(cells, *below, strict=True)):
             return False
-        unlike, alike = _votes(cells, below)
+        unlike, alike = _unlike_and_alike(cells, below)
         only_units = unlike + cells.count("-") == filled(cells) and (unlike > 0 or filled(cells) > 2)
         return not alike and (unlike > 1 or only_units)
 

@@ -26,8 +26,8 @@ _SUMMARY = re.compile(
 )
 
 
-def _without(table: Table, rows: Sequence[int] | np.ndarray, what: str = "", keep: bool = False) -> Table:
-    """With `keep` they are only pointed out."""
+def _drop_rows(table: Table, rows: Sequence[int] | np.ndarray, what: str = "", keep: bool = False) -> Table:
+    """The table less these rows, with a warning that calls them `what`. With `keep`, only the warning."""
     if len(rows) and what:
         where = f"{'at' if len(rows) == 1 else 'from'} {table.line_word or 'row'} {table.lines[rows[0]]}"
         verdict = "Kept, but perhaps no record" if keep else "Left out"
@@ -50,7 +50,7 @@ def _cell(cells: Cells, row: int) -> str:
 
 
 def _outer_columns(table: Table) -> list[Cells]:
-    """Enough to judge a row by, however wide the table is."""
+    """The first and last twelve columns, which are enough to judge a row by."""
     columns = list(table.columns.values())
     return columns[:12] + columns[12:][-12:]
 
@@ -62,29 +62,29 @@ def trim(table: Table, header: Sequence[str], body: Body, options: ReadOptions, 
     """
     padded = [*(name.strip() for name in header), *[""] * len(table.columns)][: len(table.columns)]
     whole, blank = table, _rows_reading(table, [""] * len(padded))
-    table = _without(table, blank)
+    table = _drop_rows(table, blank)
     _check_short_rows(table, body)
     if header:
-        table = _without(table, _rows_reading(table, padded), "repeated header row")
+        table = _drop_rows(table, _rows_reading(table, padded), "repeated header row")
     for (name, cells), title in zip(list(table.columns.items()), padded, strict=True):
         if not title and not "".join(head_of(cells, 5)) and not "".join(head_of(cells, len(cells))):
             del table.columns[name]
     # Below a column of figures, a remark cannot be a record.
     has_words = any("word" in map(sort_of, head_of(cells[:-1], 3)) for cells in _outer_columns(table)[:1])
-    table = _without(table, _footnotes(table), "note", keep and has_words)
+    table = _drop_rows(table, _footnotes(table), "note", keep and has_words)
     if header:
         first_rows = list(zip(*(head_of(cells, 10) for cells in _outer_columns(table)), strict=True))
-        table = _without(table, range(count_explaining_rows(first_rows)), "explanatory row")
+        table = _drop_rows(table, range(count_explaining_rows(first_rows)), "explanatory row")
     table = without_totals(table, options, keep)
     if keep and len(inner := blank[whole.numbers[blank] < table.numbers.max(initial=0)]):
-        _without(whole, inner, "blank row", keep)
+        _drop_rows(whole, inner, "blank row", keep)
         whole = replace(whole, columns={name: whole.columns[name] for name in table.columns})
         return whole.take(np.union1d(table.numbers - 1, inner))
     return table
 
 
 def _check_short_rows(table: Table, body: Body) -> None:
-    """Some programs drop a row's last blanks. That is believed only of ticks, tags and remarks."""
+    """Refuse rows with too few cells, unless what they lack could be blank ticks, tags or remarks."""
     short, names, lines = list(body.short), list(table.columns), table.lines
     for row in range(len(lines) - 1, 0, -1) if len(names) > 2 else ():  # closing notes are short too
         line, cells = short[-1] if short else (0, ())
@@ -155,12 +155,12 @@ def without_totals(table: Table, options: ReadOptions, keep: bool) -> Table:
             means += np.isclose(below, above.mean(), atol=0.005).any() and not np.isin(below, above).any()
     is_bare = filled([_cell(cells, end) for cells in _outer_columns(table)]) == 1 and len(table.columns) > 3
     if sums >= 2 or (titled and (sums or 2 * means > compared or is_bare)):
-        return _without(table, range(end, rows), "totals row", keep)
+        return _drop_rows(table, range(end, rows), "totals row", keep)
     return table
 
 
 def _addends(column: Column) -> np.ndarray:
-    """Its numbers, or a one for each yes or tick."""
+    """What a totals row would add up: the column's numbers, or a one for each yes or tick."""
     if column.typed.kind == "numeric":
         values = np.asarray(column.values, float)
         return values[~np.isnan(values)]

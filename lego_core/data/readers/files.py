@@ -82,7 +82,7 @@ def open_zip(file: File) -> Archive:
     return Archive(file.content, file.name, limits.MAX_UNPACKED_BYTES, limits.ADVICE, any_compression=True)
 
 
-def unpack(file: File) -> list[File]:
+def extract(file: File) -> list[File]:
     """The files in a gz, bz2 or zip archive. Any other file, a workbook too, stands for itself."""
     if file.content.startswith(b"\x1f\x8b"):
         return [_inflate(file, gzip.GzipFile(fileobj=io.BytesIO(file.content)))]

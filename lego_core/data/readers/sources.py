@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from lego_core.data.notices import ReadError, Remedy
 from lego_core.data.options import ReadOptions
-from lego_core.data.readers.files import File, read_file, unpack
+from lego_core.data.readers.files import File, extract, read_file
 from lego_core.data.readers.formats import NOT_TABLES
 from lego_core.errors import LegoError
 from lego_core.text.phrases import listed
@@ -53,7 +53,7 @@ def gather(path: str | Path, options: ReadOptions) -> tuple[list[File], ReadOpti
 
 def unpacked(files: list[File]) -> list[File]:
     """Without the paperwork that archives carry."""
-    found = [inner for file in files for inner in unpack(file)]
+    found = [inner for file in files for inner in extract(file)]
     useful = [file for file in found if file.suffix not in NOT_TABLES and not _PAPERWORK.fullmatch(file.name)]
     if not found:
         raise LegoError(f"{files[0].name} is an empty archive. Pack the data again.")

@@ -1,7 +1,7 @@
 """The thesis's edit distance."""
 
 from lego_core.mining.qualities.base import Quality
-from lego_core.mining.qualities.networks import network_scorer
+from lego_core.mining.qualities.networks import network_scorer, network_seconds
 from lego_core.mining.subgroup import Subgroup
 from lego_core.networks.comparison import Comparison
 from lego_core.text.phrases import counted
@@ -17,12 +17,13 @@ def distance_step(subgroup: Subgroup) -> str:
 
 
 EDIT = Quality(
-    key="edit",
     title="Edit distance",
     help="The share of label pairs on which the networks differ. It favours small subgroups.",
     definition="the share of label pairs on which the subgroup's network and the global one differ in the "
     "skeleton or in the moral graph",
     scorer=network_scorer(lambda learner, _counts, _fits, edits: edits / learner.pairs),
     explain=lambda found: [distance_step(found), f"**Quality {found.quality:.3f}** is that distance itself."],
+    seconds=network_seconds,
+    details="edits",
     edit_based=True,
 )

@@ -7,7 +7,9 @@ import numpy as np
 from lego_core.concurrency.threads import Map
 from lego_core.mining.beam import Scorer
 from lego_core.mining.refinements import Refinements
+from lego_core.mining.settings import MiningSettings
 from lego_core.mining.study import Study
+from lego_core.networks.learning import OPTIMAL_ON_REQUEST, OPTIMAL_SUBGROUP
 
 
 def network_scorer(quality: Callable[..., np.ndarray]) -> Callable[..., Scorer]:
@@ -28,3 +30,12 @@ def network_scorer(quality: Callable[..., np.ndarray]) -> Callable[..., Scorer]:
         return score
 
     return scorer
+
+
+def network_seconds(
+    settings: MiningSettings, _cells: float, labels: int, label_sets: int, candidates: float
+) -> float:
+    """For one network on each candidate."""
+    is_exhaustive = settings.optimal and OPTIMAL_SUBGROUP < labels <= OPTIMAL_ON_REQUEST
+    each = 2e-8 * labels * 2**labels if is_exhaustive else 5e-8 * labels**2
+    return candidates * each * (1 + label_sets / 500)

@@ -4,6 +4,7 @@ import numpy as np
 
 from lego_core.concurrency.threads import Map
 from lego_core.mining.beam import Scorer
+from lego_core.mining.noise import DRAWS
 from lego_core.mining.odds.evidence import CHARGE, CRUDE_WEIGHT
 from lego_core.mining.qualities.base import Quality
 from lego_core.mining.refinements import Refinements
@@ -43,7 +44,6 @@ def _explain(subgroup: Subgroup) -> list[str]:
 
 
 ODDS = Quality(
-    key="odds",
     title="Change in odds ratios",
     help="Where two labels go together differently, and are not merely rarer or commoner.",
     definition="the efficient score statistic z for a change in each pair's conditional log odds ratio, "
@@ -52,8 +52,12 @@ ODDS = Quality(
     "and, at a quarter of the weight, without them; this measure is the software's own, not the thesis's",
     scorer=_scorer,
     explain=_explain,
+    # A model of the labels first, and then sums over the label pairs.
+    seconds=lambda _, cells, labels, _sets, candidates: (
+        6e-7 * cells + candidates * (8e-6 + 2.5e-8 * labels**2)
+    ),
+    details="evidence",
     network_score="bic",
-    counts_edits=False,
     symmetric=True,
-    draws=99,
+    draws=DRAWS,
 )

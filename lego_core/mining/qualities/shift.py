@@ -3,7 +3,7 @@
 import numpy as np
 
 from lego_core.mining.qualities.base import Quality
-from lego_core.mining.qualities.networks import network_scorer
+from lego_core.mining.qualities.networks import network_scorer, network_seconds
 from lego_core.mining.subgroup import Subgroup
 from lego_core.networks.kernels import SCALE
 from lego_core.networks.learning import Fits, NetworkLearner
@@ -28,11 +28,12 @@ def _explain(subgroup: Subgroup) -> list[str]:
 
 
 SHIFT = Quality(
-    key="shift",
     title="Dependence shift",
     help="How much better two networks fit than one. It also responds to labels that are merely rarer.",
     definition="what links add to the score in the subgroup and in the other rows, less what they add in all "
     "rows, in nats; this measure is the software's own, not the thesis's",
     scorer=network_scorer(_quality),
     explain=_explain,
+    seconds=lambda *size: 2 * network_seconds(*size),
+    details="edits",
 )

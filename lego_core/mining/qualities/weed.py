@@ -5,7 +5,7 @@ from scipy.special import entr
 
 from lego_core.mining.qualities.base import Quality
 from lego_core.mining.qualities.edit import EDIT, distance_step
-from lego_core.mining.qualities.networks import network_scorer
+from lego_core.mining.qualities.networks import network_scorer, network_seconds
 from lego_core.mining.subgroup import Subgroup
 from lego_core.networks.learning import Fits, NetworkLearner
 
@@ -31,11 +31,12 @@ def _explain(subgroup: Subgroup) -> list[str]:
 
 
 WEED = Quality(
-    key="weed",
     title="Weighted edit distance",
     help="The thesis's measure: edit distance, favouring large subgroups. Rare labels mislead it.",
     definition=f"{EDIT.definition}, times the square root of the entropy of the split into subgroup and rest",
     scorer=network_scorer(_quality),
     explain=_explain,
+    seconds=network_seconds,
+    details="edits",
     edit_based=True,
 )

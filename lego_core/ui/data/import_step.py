@@ -96,7 +96,7 @@ def _choose_files() -> Draft | None:
     path = ask_path("Or the path of a file on this computer", "path")
     second = path and ask_path("Path of a second file: test rows or labels (optional)", "second")
     paths = [Path(each) for each in (path, second) if each]
-    stamps = list(map(_changed, paths))
+    stamps = list(map(_modified_at, paths))
     if (uploads or paths) and ("draft" not in kept or kept["stamps"] != stamps):
         files = sources.unpacked([File(each.name, each.getvalue()) for each in uploads]) if uploads else []
         for each in paths:
@@ -107,8 +107,8 @@ def _choose_files() -> Draft | None:
     return kept.get("draft")
 
 
-def _changed(path: Path) -> float | None:
-    """So that a file is read again once the user has corrected it."""
+def _modified_at(path: Path) -> float | None:
+    """When the file last changed, so that it is read again once the user has corrected it."""
     try:
         return path.expanduser().stat().st_mtime
     except (OSError, ValueError, RuntimeError):
@@ -116,7 +116,7 @@ def _changed(path: Path) -> float | None:
 
 
 def _key(draft: Draft, name: str) -> str:
-    """Widgets are drawn afresh from the draft after each change."""
+    """A widget's key. It is new after each change, so that the widget is drawn afresh from the draft."""
     return f"import-{name}-{id(draft)}-{draft.changes}"
 
 

@@ -64,11 +64,11 @@ def _confirm_removal(reference: str, title: str) -> None:
 def _offer_to_keep(dataset: Dataset) -> None:
     # Here, so that the Data page does not wait for the miner and the classifiers.
     from lego_core.mining import notes, store
-    from lego_core.publishing import sources
+    from lego_core.publishing import sharing
     from lego_core.ui.publish.analysis import offer_analysis
 
     searches, written = store.saved_searches(dataset), notes.load_notes(dataset)
-    runs = list(sources.runs_on(dataset).values())
+    runs = list(sharing.runs_on(dataset).values())
     if searches or written:
         lost = [counted(len(searches), "search", "searches")] * bool(searches)
         lost += [counted(len(written), "star or note", "stars or notes")] * bool(written)
@@ -82,11 +82,11 @@ def _offer_to_keep(dataset: Dataset) -> None:
         )
     if st.button("Export it first", icon=":material/archive:"):
         offer_analysis(
-            dataset.name, [dataset], [run for run in runs if not sources.other_own_data(run, dataset)]
+            dataset.name, [dataset], [run for run in runs if not sharing.other_own_data(run, dataset)]
         )
 
 
-def offer_download(reference: str) -> None:
+def offer_benchmark(reference: str) -> None:
     benchmark = BENCHMARKS[reference]
     with st.container(border=True):
         st.markdown(

@@ -5,8 +5,8 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from lego_core.evaluation.cases import spread
-from lego_core.evaluation.factors import in_order, readable, row_titles, sorted_by, title_of
+from lego_core.evaluation.cases import fill_levels
+from lego_core.evaluation.factors import in_order, row_titles, sorted_by, title_of
 from lego_core.experiments import catalogue
 from lego_core.experiments.store import Run, Status
 from lego_core.ui.experiment.form_state import NEW_TAB, RUN_TAB, TAB, fill_from
@@ -20,7 +20,7 @@ _RUNS_AT_FIRST = 12
 @st.cache_data(max_entries=16, show_spinner=False)
 def _scores(_run: Run, identity: tuple, status: Status) -> pd.DataFrame:
     """Mean micro F1, on the folds that a classifier has finished with every attribute set shown."""
-    cells = spread(_run.measures().query("measure == 'micro_f1'"), "selector")
+    cells = fill_levels(_run.measures().query("measure == 'micro_f1'"), "selector")
     cells = sorted_by(cells, ["dataset", "method", "learner", "selector"])
     cells = cells.assign(Dataset=cells["dataset"], Classifier=row_titles(cells))
     rows = ["Dataset", "Classifier"]
@@ -65,8 +65,7 @@ def show_current_run() -> None:
         show_table(table, "micro-f1", alt="Mean micro F1 for each attribute set", column_config=numbers)
     if status.failed:
         st.error(f"{status.failed:,} of the fits failed.", icon=":material/error:")
-        failures = readable(run.failures()).rename(columns=str.capitalize)
-        show_table(failures, "failed-fits", alt="The fits that failed, with their reasons")
+        runs.show_failures(run)
         if status.state == "finished":
             runs.offer_to_resume(run, "Try them again")
 
@@ -82,21 +81,21 @@ def _show_heading(run: Run, status: Status, difference: str) -> None:
         st.caption(plain(f"{state} · {runs.summary(run)}"))
 
 
-def _ask(question: str, reference: str) -> None:
-    """Kept in the session, so that a dialog stays open when a run's progress redraws the page."""
+def _open_dialog(question: str, reference: str) -> None:
+    """Open a dialog. That is kept in the session, or a run's progress would close it."""
     st.session_state["run_dialog"] = question, reference
 
 
-def _forget_question() -> None:
+def _forget_dialog() -> None:
     st.session_state.pop("run_dialog", None)
 
 
 def _close_dialog() -> None:
-    _forget_question()
+    _forget_dialog()
     st.rerun()
 
 
-@st.dialog("Rename this run", on_dismiss=_forget_question)
+@st.dialog("Rename this run", on_dismiss=_forget_dialog)
 def _rename(run: Run) -> None:
     with st.form("rename_run", border=False), shown_errors():
         title = st.text_input("Name", run.title, max_chars=200)
@@ -105,7 +104,7 @@ def _rename(run: Run) -> None:
             _close_dialog()
 
 
-@st.dialog("Delete this run?", on_dismiss=_forget_question)
+@st.dialog("Delete this run?", on_dismiss=_forget_dialog)
 def _delete(reference: str, run: Run, difference: str) -> None:
     linked = catalogue.is_linked(reference)
     _show_heading(run, run.status(), difference)
@@ -139,7 +138,9 @@ def _show_entry(reference: str, run: Run, difference: str) -> None:
         st.button("Repeat with changes", key=f"repeat_{reference}", on_click=_repeat, args=(run,))
         for question in ("Rename", "Delete"):
             key = f"{question}_{reference}"
-            st.button(question, key=key, on_click=_ask, args=(question, reference), disabled=run.is_example)
+            st.button(
+                question, key=key, on_click=_open_dialog, args=(question, reference), disabled=run.is_example
+            )
     if st.session_state.get("run_dialog") == ("Rename", reference):
         _rename(run)
     elif st.session_state.get("run_dialog") == ("Delete", reference):

@@ -51,9 +51,9 @@ def show_header(dataset: Dataset, search: Search) -> Subgroup:
         editing = view.kept(searches.EDITING, st.toggle, "Edit the rule")
         if st.button("Try in an experiment", icon=":material/arrow_forward:", icon_position="right"):
             # Imported on the click, so that this page does not wait for the classifiers.
-            from lego_core.ui.experiment import experiment_form
+            from lego_core.ui.experiment import form
 
-            experiment_form.open_with(replace(search.result.settings, pairs=None))
+            form.open_with(replace(search.result.settings, pairs=None))
     st.header(plain(description), anchor=False)
     with st.container(border=editing, gap="xsmall"):
         if editing:

@@ -7,14 +7,14 @@ import pandas as pd
 import streamlit as st
 
 from lego_core.charts.links import forest_figure
-from lego_core.mining.sentences import two_digits
+from lego_core.mining.sentences import ratio_in_words
 from lego_core.mining.subgroup import Subgroup
 from lego_core.networks.network import Pair
 from lego_core.networks.probabilities import probability_table
 from lego_core.text.names import without_stem
-from lego_core.text.phrases import p_text
+from lego_core.text.phrases import p_figure, p_text, two_digits
 from lego_core.ui.shared import view
-from lego_core.ui.shared.listing import Column, show_listing
+from lego_core.ui.shared.listing import Heading, show_listing
 from lego_core.ui.shared.networks import show_network
 from lego_core.ui.shared.text import plain
 
@@ -28,28 +28,24 @@ _SCROLL = """{
   setTimeout(() => watcher.disconnect(), 1000);
 }"""
 _PROBABILITIES = {
-    "probability": Column("Chance", ".1%"),
-    "rows": Column("Rows", ",d"),
-    "given": Column("Given its parents", share=75),
+    "probability": Heading("Chance", ".1%"),
+    "rows": Heading("Rows", ",d"),
+    "given": Heading("Given its parents", share=75),
 }
 
 
 _COLUMNS = {
-    "link": Column("Link", share=22),
-    "reading": Column("What the test says", share=22),
-    "odds_ratio_inside": Column(
+    "link": Heading("Link", share=22),
+    "reading": Heading("What the test says", share=22),
+    "odds_ratio_inside": Heading(
         "Odds ratio here", two_digits, "Above 1 they go together; below, they avoid each other."
     ),
-    "odds_ratio_outside": Column("Odds ratio elsewhere", two_digits),
-    "ratio": Column("Here ÷ elsewhere", two_digits),
-    "interval": Column("95% interval"),
-    "p_value": Column(
-        "p",
-        lambda p: p_text(p).removeprefix("p ").removeprefix("= "),
-        "Corrected for the number of pairs, but not for the search.",
-    ),
-    "both_inside": Column("Both here", ",d", "Rows with both labels."),
-    "both_outside": Column("Both elsewhere", ",d"),
+    "odds_ratio_outside": Heading("Odds ratio elsewhere", two_digits),
+    "ratio": Heading("Here ÷ elsewhere", two_digits),
+    "interval": Heading("95% interval"),
+    "p_value": Heading("p", p_figure, "Corrected for the number of pairs, but not for the search."),
+    "both_inside": Heading("Both here", ",d", "Rows with both labels."),
+    "both_outside": Heading("Both elsewhere", ",d"),
 }
 
 
@@ -78,7 +74,7 @@ def show_links(subgroup: Subgroup) -> None:
         _show_picked(subgroup, names)
 
     def with_intervals(rows: pd.DataFrame) -> pd.DataFrame:
-        return rows.assign(interval=[_interval(link) for link in rows.itertuples()])
+        return rows.assign(interval=[ratio_in_words(link, "ratio")[1] for link in rows.itertuples()])
 
     st.subheader("Every pair", anchor=False)
     show_listing(
@@ -92,20 +88,14 @@ def show_links(subgroup: Subgroup) -> None:
     )
 
 
-def _interval(link: Any) -> str:
-    return "" if pd.isna(link.ratio) else f"{two_digits(link.ratio_low)} to {two_digits(link.ratio_high)}"
-
-
 def _odds_ratio(link: Any, side: str) -> str:
-    """In words where a count is too small to give one."""
-    figures = [getattr(link, f"odds_ratio_{side}{end}") for end in ("", "_low", "_high")]
-    return (
-        getattr(link, side) if pd.isna(figures[0]) else "**{}** ({} to {})".format(*map(two_digits, figures))
-    )
+    """One side's ratio and interval, or its direction in words where a count is too small to give them."""
+    ratio, interval = ratio_in_words(link, f"odds_ratio_{side}")
+    return f"**{ratio}** ({interval})" if ratio else getattr(link, side)
 
 
 def _show_picked(subgroup: Subgroup, names: dict[str, str]) -> None:
-    """At first, the link that changed most."""
+    """The link or label that the user picked; at first, the link that changed most."""
     links, chosen = subgroup.links, picked(subgroup)
     options = [
         *zip(links["label_a"][:_ON_OFFER], links["label_b"], strict=False),
@@ -132,11 +122,10 @@ def _show_picked(subgroup: Subgroup, names: dict[str, str]) -> None:
 def _show_link(subgroup: Subgroup, one: str, other: str, names: dict[str, str]) -> None:
     links = subgroup.links
     link: Any = next(links[(links["label_a"] == one) & (links["label_b"] == other)].itertuples())
-    text = f"**{link.reading.capitalize()}**" + (
-        "." if pd.isna(link.p_value) else f" ({p_text(link.p_value)})."
-    )
+    test = "" if pd.isna(link.p_value) else f" ({p_text(link.p_value)})"
+    text = f"**{link.reading.capitalize()}**{test}."
     if not pd.isna(link.ratio):
-        text += f" The odds ratio here is {two_digits(link.ratio)} times that elsewhere ({_interval(link)})."
+        text += " The odds ratio here is {} times that elsewhere ({}).".format(*ratio_in_words(link, "ratio"))
     st.markdown(text)
     sides = {"inside": subgroup.rows, "outside": len(subgroup.mask) - subgroup.rows}
     cells = {

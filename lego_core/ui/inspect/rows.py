@@ -1,6 +1,7 @@
 """The subgroup's rows, and the files that take it to other tools."""
 
 from collections.abc import Callable
+from functools import partial
 
 import pandas as pd
 import streamlit as st
@@ -15,7 +16,7 @@ from lego_core.networks.files import to_bif, to_graphml
 from lego_core.networks.probabilities import has_full_tables
 from lego_core.text import exports
 from lego_core.ui.shared import view
-from lego_core.ui.shared.display import file_stem, show_chart, show_table
+from lego_core.ui.shared.display import file_stem, offer_file, show_chart, show_table
 
 _SHOWN_CELLS = 50_000
 _SHOWN_ATTRIBUTES = 60
@@ -48,39 +49,20 @@ def show_rows(dataset: Dataset, subgroup: Subgroup) -> None:
 def show_exports(dataset: Dataset, result: MiningResult, subgroup: Subgroup) -> None:
     stem = file_stem(dataset.name)
 
-    def download(
-        label: str, write: Callable[..., str | bytes], name: str, obstacle: str | None = None
-    ) -> None:
-        st.download_button(
-            label,
-            write,
-            name,
-            key=name,
-            help=obstacle,
-            disabled=bool(obstacle),
-            icon=":material/download:",
-            on_click="ignore",
-        )
+    def download(label: str, write: Callable[[], str | bytes], ending: str, obstacle: str = "") -> None:
+        name = f"{stem}-{ending}"
+        offer_file(label, write, name, key=name, help=obstacle or None, disabled=bool(obstacle))
 
     left, right = st.columns(2, border=True)
     with left:
         st.markdown("**Networks**")
         st.caption("BIF holds the probability tables too, and spells names in Latin letters only.")
         for name, network in (("subgroup", subgroup.network), ("global", result.global_network)):
+            title, too_large = f"{name.capitalize()} network", not has_full_tables(network)
+            obstacle = "A label has too many parents to list its whole table." * too_large
             with st.container(horizontal=True):
-                download(
-                    f"{name.capitalize()} network as BIF",
-                    lambda network=network: to_bif(network),
-                    f"{stem}-{name}.bif",
-                    None
-                    if has_full_tables(network)
-                    else "A label has too many parents to list its whole table.",
-                )
-                download(
-                    f"{name.capitalize()} network as GraphML",
-                    lambda network=network: to_graphml(network),
-                    f"{stem}-{name}.graphml",
-                )
+                download(f"{title} as BIF", partial(to_bif, network), f"{name}.bif", obstacle)
+                download(f"{title} as GraphML", partial(to_graphml, network), f"{name}.graphml")
     with right:
         st.markdown("**The data, with a 0/1 column for each description**")
         choices = {
@@ -110,12 +92,12 @@ def show_exports(dataset: Dataset, result: MiningResult, subgroup: Subgroup) -> 
             return attribute_set(dataset.X, descriptions, "L")
 
         def as_csv() -> bytes:
-            return exports.to_csv(pd.concat([attributes(), dataset.Y], axis=1)).encode("utf-8-sig")
+            return exports.to_csv(pd.concat([attributes(), dataset.Y], axis=1))
 
         with st.container(horizontal=True):
-            download("Data as CSV", as_csv, f"{stem}-with-descriptions.csv")
+            download("Data as CSV", as_csv, "with-descriptions.csv")
             download(
                 "Data as ARFF",
                 lambda: to_arff(attributes(), dataset.Y, dataset.name),
-                f"{stem}-with-descriptions.arff",
+                "with-descriptions.arff",
             )

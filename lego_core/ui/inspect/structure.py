@@ -6,6 +6,8 @@ from functools import lru_cache
 import pandas as pd
 import streamlit as st
 
+from lego_core.charts.changes import FEW_LABELS, change_figure
+from lego_core.charts.matrices import matrix_figure
 from lego_core.charts.networks import pair_figure, stability_figure
 from lego_core.data.dataset import Dataset
 from lego_core.mining.notes import load_starred
@@ -15,8 +17,9 @@ from lego_core.networks.comparison import Comparison
 from lego_core.text.names import without_stem
 from lego_core.ui.inspect import links
 from lego_core.ui.shared import searches, view
-from lego_core.ui.shared.listing import Column, show_listing
-from lego_core.ui.shared.networks import panel_size, show_change, show_network, views_of
+from lego_core.ui.shared.display import COMPACT
+from lego_core.ui.shared.listing import Heading, show_listing
+from lego_core.ui.shared.networks import panel_size, show_network
 from lego_core.ui.shared.searches import Search
 from lego_core.ui.shared.text import plain
 from lego_core.ui.shared.window import window_size
@@ -25,16 +28,16 @@ _WIDE, _CONTROLS = 1200, 48  # pixels: a window with room beside the tabs, and a
 _COMPARABLE = 200  # descriptions on offer, from the top of the table
 _YES = {True: "yes", False: "no"}
 _STABILITY = {
-    "link": Column("Link", share=46),
-    "share": Column("Share of resamples", ".0%"),
-    "own": Column("In this subgroup", words=_YES),
-    "global": Column("In all rows", words=_YES),
+    "link": Heading("Link", share=46),
+    "share": Heading("Share of resamples", ".0%"),
+    "own": Heading("In this subgroup", words=_YES),
+    "global": Heading("In all rows", words=_YES),
 }
 _EDITS = {
-    "label": Column("Label", share=25),
-    "other label": Column("Other label", share=25),
-    "change": Column("In the drawings"),
-    "through": Column("Shared child", share=25),
+    "label": Heading("Label", share=25),
+    "other label": Heading("Other label", share=25),
+    "change": Heading("In the drawings"),
+    "through": Heading("Shared child", share=25),
 }
 _V_STRUCTURE = (
     "A v-structure is two unlinked labels that share a child: they depend on each other once the child is "
@@ -50,28 +53,22 @@ def _above(subgroup: Subgroup) -> int:
     return 252 + 28 * rule_lines + 26 * sentence_lines
 
 
+def _views(subgroup: Subgroup) -> dict[str, str]:
+    """The drawings on offer, with their titles. The first is the default."""
+    if len(subgroup.learner.labels) <= FEW_LABELS:
+        return {"whole": "Networks", "matrix": "Matrix"}
+    near = "Near the change" if subgroup.links["changed"].any() else "Nearest to a change"
+    return {"changes": near, "whole": "Whole networks", "matrix": "Matrix"}
+
+
 def show_networks(search: Search, subgroup: Subgroup) -> None:
-    labels, views, edits = (
-        subgroup.learner.labels,
-        views_of(subgroup),
-        search.result.settings.measure.edit_based,
-    )
+    labels, edits = subgroup.learner.labels, search.result.settings.measure.edit_based
     is_wide = window_size()[0] >= _WIDE
     with st.container(gap="xsmall"):
         with st.container(
             horizontal=True, vertical_alignment="center", key="beside-tabs" if is_wide else None
         ):
-            shown = view.kept(
-                "data.drawing",
-                st.segmented_control,
-                "View",
-                views,
-                default=next(iter(views)),
-                format_func=views.get,
-                required=True,
-                label_visibility="collapsed",
-                size="small",
-            )
+            shown = view.choice("data.drawing", st.segmented_control, "View", _views(subgroup), **COMPACT)
             focus = view.kept(
                 "data.focus",
                 st.selectbox,
@@ -84,17 +81,14 @@ def show_networks(search: Search, subgroup: Subgroup) -> None:
                 disabled=shown == "matrix",
                 width=250,
             )
-        picked = links.picked(subgroup)
-        show_change(
-            subgroup,
-            "networks",
-            view=shown,
-            edits=edits,
-            focus=focus,
-            picked=picked,
-            on_click=links.pick,
-            above=_above(subgroup) + _CONTROLS * (not is_wide),
-        )
+        picked, size = links.picked(subgroup), panel_size(above=_above(subgroup) + _CONTROLS * (not is_wide))
+        if shown == "matrix":
+            figure = matrix_figure(subgroup, picked=picked, size=size)
+        else:
+            whole = shown == "whole"
+            figure = change_figure(subgroup, whole=whole, edits=edits, focus=focus, picked=picked, size=size)
+        alt = f"The links in all rows and in the subgroup. {subgroup.sentence}"
+        show_network(figure, "networks", alt, links.pick)
     if edits:
         st.caption(
             f"The two drawings differ on {subgroup.edits} of {subgroup.learner.pairs:,} label pairs. The "

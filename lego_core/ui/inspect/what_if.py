@@ -11,17 +11,17 @@ from lego_core.text.names import without_stem
 from lego_core.text.phrases import counted
 from lego_core.ui.shared import view
 from lego_core.ui.shared.display import show_chart
-from lego_core.ui.shared.listing import Column, show_listing
+from lego_core.ui.shared.listing import Heading, show_listing
 
 _ASKED_AT_FIRST = 12
 _FEW = 10  # rows
 _COUNTED = "The share of the matching rows that have the label."
 _COLUMNS = {
-    "label": Column("Label", share=28),
-    "this subgroup": Column("Expected here", ".1%", "By the subgroup's network."),
-    "counted in this subgroup": Column("Counted here", ".1%", _COUNTED),
-    "all rows": Column("Expected in all rows", ".1%", "By the global network."),
-    "counted in all rows": Column("Counted in all rows", ".1%", _COUNTED),
+    "label": Heading("Label", share=28),
+    "this subgroup": Heading("Expected here", ".1%", "By the subgroup's network."),
+    "counted in this subgroup": Heading("Counted here", ".1%", _COUNTED),
+    "all rows": Heading("Expected in all rows", ".1%", "By the global network."),
+    "counted in all rows": Heading("Counted in all rows", ".1%", _COUNTED),
 }
 
 

@@ -24,7 +24,7 @@ def _by_width(quality: str) -> pd.DataFrame:
 
 
 def _choose_measure(stage: Stage) -> str:
-    """At first the thesis's, which builds on the lesson before."""
+    """Ask for a quality measure. At first it is the thesis's, which builds on the lesson before."""
     titles = {key: measure.title for key, measure in QUALITIES.items()}
     return stage.pick("Quality measure", titles, "quality", titles["weed"])
 

@@ -60,7 +60,7 @@ def _show_models(stage: Stage) -> str:
         selector = stage.choose("Descriptions are picked", _SELECTORS, "picked")
         size = stage.slide("Descriptions", 2, size, size, "descriptions", step=2)
     fits = _fits(selector, size)
-    for place, learner in zip(st.columns(2), features.LEARNERS, strict=True):
+    for place, learner in zip(st.columns(2), features.COMPARED, strict=True):
         with place.container(gap=None):
             fit, title = fits[learner, attributes], title_of("learner", learner)
             st.markdown(f"**{title}: {fit.accuracy:.1%} right**")

@@ -16,8 +16,8 @@ _SHOWN_SETS, _HEIGHT = 6, 360
 
 
 @st.cache_resource(show_spinner="Training the classifiers…")
-def _panel() -> votes.Panel:
-    return votes.Panel.fit(cached_dataset("bicycles"))
+def _panel() -> votes.FittedMethods:
+    return votes.FittedMethods.fit(cached_dataset("bicycles"))
 
 
 @st.cache_resource(show_spinner=False)
@@ -36,7 +36,7 @@ def _choose_row(stage: Stage, method: str) -> int:
 
 
 def _show_probabilities(stage: Stage, chances: pd.Series, asked: int) -> None:
-    """Only the first `asked` models have answered."""
+    """A bar for each label whose model is among the first `asked`."""
     shown = chances.where([place < asked for place in range(len(chances))], 0)
     texts = [f"{chance:.0%}, so {'yes' if chance > 0.5 else 'no'}" for chance in chances[:asked]]
     texts += [""] * (len(chances) - asked)

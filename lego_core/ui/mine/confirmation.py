@@ -9,18 +9,18 @@ from lego_core.mining.confirmation import confirm
 from lego_core.mining.noise import Verdict
 from lego_core.ui.mine.findings import COLUMNS
 from lego_core.ui.shared import jobs, view
-from lego_core.ui.shared.listing import Column, show_listing
+from lego_core.ui.shared.listing import Heading, show_listing
 from lego_core.ui.shared.searches import Search
 
 _CORRECTED = "On the held-out rows, corrected for the number of findings."
 _COLUMNS = {
     **{name: COLUMNS[name] for name in ("description", "what_changed", "verdict")},
-    "p_value": Column("p", ".2f", _CORRECTED),
-    "p_value_crude": Column("Crude p", ".2f", f"{_CORRECTED} Without adjusting for the attributes."),
-    "rows": Column("Mined rows", ",d"),
-    "held_out_rows": Column("Held-out rows", ",d"),
+    "p_value": Heading("p", ".2f", _CORRECTED),
+    "p_value_crude": Heading("Crude p", ".2f", f"{_CORRECTED} Without adjusting for the attributes."),
+    "rows": Heading("Mined rows", ",d"),
+    "held_out_rows": Heading("Held-out rows", ",d"),
     "quality": COLUMNS["quality"],
-    "held_out_quality": Column("Held-out quality", COLUMNS["quality"].number),
+    "held_out_quality": Heading("Held-out quality", COLUMNS["quality"].number),
 }
 
 

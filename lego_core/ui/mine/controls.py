@@ -5,7 +5,7 @@ import streamlit as st
 from lego_core.data.dataset import Dataset
 from lego_core.mining import store
 from lego_core.mining.description import Description
-from lego_core.networks.learning import MAX_LABELS
+from lego_core.networks import MAX_SPANNED
 from lego_core.ui.shared import address, searches, view
 from lego_core.ui.shared.mining_settings import settings_form
 from lego_core.ui.shared.searches import FORM, Search
@@ -47,8 +47,8 @@ def show_settings(dataset: Dataset, search: Search | None) -> None:
                 st.rerun()
             if shown not in (None, settings):
                 st.caption("The results below are from the earlier settings.")
-            elif dataset.Y.shape[1] > MAX_LABELS and settings.labels is None:
+            elif dataset.Y.shape[1] > MAX_SPANNED and settings.labels is None:
                 st.caption(
-                    f"The search spans the {MAX_LABELS} most frequent of the {dataset.Y.shape[1]} labels. "
+                    f"The search spans the {MAX_SPANNED} most frequent of the {dataset.Y.shape[1]} labels. "
                     "Pick others under More settings."
                 )

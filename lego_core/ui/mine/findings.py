@@ -8,33 +8,35 @@ import pandas as pd
 import streamlit as st
 
 from lego_core.arrays.statistics import ALPHA
+from lego_core.charts.card import card_html
 from lego_core.data.dataset import Dataset
 from lego_core.mining.noise import Verdict
 from lego_core.mining.subgroup import Subgroup
-from lego_core.mining.verdict import noise_sentence
+from lego_core.mining.verdict import noise_summary
 from lego_core.ui.shared import searches, verdicts, view
-from lego_core.ui.shared.listing import Column, show_listing
-from lego_core.ui.shared.networks import show_card
+from lego_core.ui.shared.listing import Heading, show_listing
 from lego_core.ui.shared.searches import Search
 from lego_core.ui.shared.text import plain
 
 COLUMNS = {
-    "rank": Column("Rank", ",d"),
-    "description": Column("Description", share=30),
-    "what_changed": Column("What changed", help="The link that differs most from the other rows'.", share=30),
+    "rank": Heading("Rank", ",d"),
+    "description": Heading("Description", share=30),
+    "what_changed": Heading(
+        "What changed", help="The link that differs most from the other rows'.", share=30
+    ),
     "verdict": verdicts.COLUMN,
-    "p_value": Column("p", ".2f", "How often the search does as well on noise, the attributes allowed for."),
-    "p_value_crude": Column("Crude p", ".2f", "The same, without adjusting for the attributes."),
-    "p_value_shuffled": Column(
+    "p_value": Heading("p", ".2f", "How often the search does as well on noise, the attributes allowed for."),
+    "p_value_crude": Heading("Crude p", ".2f", "The same, without adjusting for the attributes."),
+    "p_value_shuffled": Heading(
         "Shuffle p", ".2f", "From an earlier test, which does not tell whether a link changes."
     ),
-    "rows": Column("Rows", ",d"),
-    "coverage": Column("Coverage", ".1%", "The share of all rows."),
-    "quality": Column(
+    "rows": Heading("Rows", ",d"),
+    "coverage": Heading("Coverage", ".1%", "The share of all rows."),
+    "quality": Heading(
         "Quality", lambda q: f"{q:,.0f}" if abs(q) >= 100 else f"{q:.3g}", "Higher is more exceptional."
     ),
-    "distance": Column("Distance", ".3f", "The share of label pairs on which the two networks differ."),
-    "similar": Column("Folded", ",d", "Near-duplicates folded under this description."),
+    "distance": Heading("Distance", ".3f", "The share of label pairs on which the two networks differ."),
+    "similar": Heading("Folded", ",d", "Near-duplicates folded under this description."),
 }
 _CARDS = 3
 
@@ -44,11 +46,8 @@ def show_verdict(dataset: Dataset, search: Search) -> None:
     look = verdicts.LOOKS[search.table["verdict"].iloc[0]]
     with st.container(key="answer", horizontal=True, vertical_alignment="center"):
         if result.noise is not None or not searches.will_test(dataset, search):
-            headline, _, detail = noise_sentence(result).partition(". ")
-            st.markdown(
-                f":{look.colour}[{look.icon}] **{plain(headline.rstrip('.'))}.** {plain(detail)}",
-                width="stretch",
-            )
+            headline, detail = map(plain, noise_summary(result))
+            st.markdown(f":{look.colour}[{look.icon}] **{headline}** {detail}", width="stretch")
         if result.noise is None:
             searches.follow_noise_test(dataset, search, "Is it real? Repeating the search on noise…")
     if result.settings.pairs:
@@ -88,7 +87,8 @@ def _show_card(search: Search, rank: int, alone: bool) -> None:
     if not alone:
         st.space("stretch")
     with drawing:
-        show_card(subgroup, f"change-{rank}")
+        if card := card_html(subgroup):
+            st.container(key=f"change-{rank}").html(card)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall"):
         st.caption(verdicts.size(subgroup))
         arrow: Any = {"icon": ":material/arrow_forward:", "icon_position": "right", "size": "small"}

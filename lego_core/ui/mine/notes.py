@@ -6,13 +6,13 @@ import streamlit as st
 from lego_core.data.dataset import Dataset
 from lego_core.mining.notes import load_notes
 from lego_core.ui.shared import searches
-from lego_core.ui.shared.listing import Column, show_listing
+from lego_core.ui.shared.listing import Heading, show_listing
 from lego_core.ui.shared.searches import Search
 
 _COLUMNS = {
-    "starred": Column("Starred", words={True: "★", False: ""}),
-    "description": Column("Description", share=45),
-    "note": Column("Note", share=45),
+    "starred": Heading("Starred", words={True: "★", False: ""}),
+    "description": Heading("Description", share=45),
+    "note": Heading("Note", share=45),
 }
 
 

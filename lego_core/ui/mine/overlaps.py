@@ -4,7 +4,7 @@ import streamlit as st
 
 from lego_core.charts.subgroups import MOST_POINTS, coverage_figure, overlap_figure
 from lego_core.ui.shared import searches, view
-from lego_core.ui.shared.display import show_chart
+from lego_core.ui.shared.display import COMPACT, show_chart
 from lego_core.ui.shared.searches import Search
 
 _OVERLAPS_SHOWN = 10
@@ -22,17 +22,8 @@ def show_charts(search: Search) -> None:
             crowded = " Where they crowd, only the best is drawn." * (len(table) > MOST_POINTS)
             st.caption(f"Each point is a row of the Findings table. **Click one to inspect it.**{crowded}")
             if "distance" in table:
-                against = view.kept(
-                    "mine.axis",
-                    st.segmented_control,
-                    "Vertical axis",
-                    ["quality", "distance"],
-                    default=against,
-                    format_func=str.capitalize,
-                    required=True,
-                    label_visibility="collapsed",
-                    size="small",
-                )
+                axes = {"quality": "Quality", "distance": "Distance"}
+                against = view.choice("mine.axis", st.segmented_control, "Vertical axis", axes, **COMPACT)
         points = show_chart(
             coverage_figure(result, table, against),
             f"coverage-{search.id}",

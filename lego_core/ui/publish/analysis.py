@@ -7,12 +7,12 @@ from lego_core.experiments import catalogue
 from lego_core.experiments.store import Run
 from lego_core.mining import store
 from lego_core.mining.notes import load_notes
-from lego_core.publishing import analysis_file, sources
+from lego_core.publishing import analysis_file, sharing
 from lego_core.publishing.importing import import_analysis
 from lego_core.text.phrases import file_size, joined
 from lego_core.ui.shared import address, view
 from lego_core.ui.shared.datasets import current_dataset, require_dataset
-from lego_core.ui.shared.display import file_stem
+from lego_core.ui.shared.display import file_stem, offer_file
 from lego_core.ui.shared.runs import run_labels
 from lego_core.ui.shared.text import plain, shown_errors
 
@@ -25,15 +25,15 @@ def _choose_subject() -> Dataset | Run:
         return dataset or require_dataset()
     labels = {"": f"{dataset.name}, with its runs"} if dataset else {}
     labels |= {reference: f"{label}, with its data" for reference, label in run_labels(runs).items()}
-    chosen = view.kept("data.export", st.selectbox, "Export", list(labels), 0, labels.__getitem__, width=560)
+    chosen = view.choice("data.export", st.selectbox, "Export", labels, width=560)
     return runs[chosen] if chosen else dataset or require_dataset()
 
 
 def _choose_runs(dataset: Dataset) -> list[Run]:
-    runs = sources.runs_on(dataset)
+    runs = sharing.runs_on(dataset)
     if not runs:
         return []
-    private = {reference: sources.other_own_data(run, dataset) for reference, run in runs.items()}
+    private = {reference: sharing.other_own_data(run, dataset) for reference, run in runs.items()}
     labels = run_labels(runs)
     harmless = [reference for reference in runs if not private[reference]]
     chosen = view.kept(
@@ -89,19 +89,11 @@ def offer_analysis(name: str, datasets: list[Dataset], runs: list[Run]) -> None:
         st.warning(plain(" ".join([*skipped, "Keep any earlier export."])), icon=":material/broken_image:")
     file = file_stem(name) + analysis_file.SUFFIX
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.download_button(
-            "Download the analysis",
-            content,
-            file,
-            "application/octet-stream",
-            on_click="ignore",
-            type="primary",
-            icon=":material/download:",
-        )
+        offer_file("Download the analysis", content, file, "application/octet-stream", type="primary")
         st.caption(f"{plain(file)}, {file_size(len(content))}. It opens on the Publish page, under Import.")
 
 
-def show_import() -> None:
+def show_analysis_import() -> None:
     st.markdown(
         "Open an analysis that someone exported, or a backup of your own. It is added to your work and "
         "replaces only what is damaged: where you both wrote a note on one description, you keep both texts."

@@ -1,43 +1,39 @@
 """The Report tab."""
 
-from functools import partial
-
 import streamlit as st
 
 from lego_core.concurrency.progress import Progress
 from lego_core.data.dataset import Dataset
-from lego_core.evaluation.factors import title_of
-from lego_core.evaluation.measures import QUALITY_MEASURES
+from lego_core.evaluation.measures import MEASURES, QUALITY_MEASURES
 from lego_core.experiments import catalogue
 from lego_core.experiments.store import Run
 from lego_core.mining import noise, store
 from lego_core.mining.settings import MiningSettings
-from lego_core.publishing import contents, sources
+from lego_core.publishing import contents, sharing
 from lego_core.publishing.report import to_bytes
 from lego_core.text.phrases import file_size
 from lego_core.ui.publish import links
 from lego_core.ui.shared import address, jobs, view
 from lego_core.ui.shared.datasets import current_dataset, require_dataset
-from lego_core.ui.shared.display import file_stem
+from lego_core.ui.shared.display import file_stem, offer_file
 from lego_core.ui.shared.runs import run_labels
 from lego_core.ui.shared.text import plain
 
 
 def _choose_run(dataset: Dataset | None) -> Run | None:
     """Unless one was asked for: the run that this tab has open if it is on this dataset, or the newest."""
-    runs, own = catalogue.list_runs(), sources.runs_on(dataset) if dataset else {}
+    runs, own = catalogue.list_runs(), sharing.runs_on(dataset) if dataset else {}
     labels = run_labels(own | runs)
     if dataset:
         labels = {"": f"{dataset.name}, without an experiment"} | labels
     opened = address.recall("run") or ""
-    if opened not in runs or (dataset and not sources.includes(runs[opened], dataset)):
+    if opened not in runs or (dataset and not sharing.includes(runs[opened], dataset)):
         opened = next(iter(own or labels))
-    index = list(labels).index(opened)
-    return runs.get(view.kept(links.RUN, st.selectbox, "Report on", list(labels), index, labels.__getitem__))
+    return runs.get(view.choice(links.RUN, st.selectbox, "Report on", labels, opened))
 
 
 def _choose_search(dataset: Dataset | None, run: Run | None) -> str | None:
-    if dataset is None or (run and not sources.includes(run, dataset)):
+    if dataset is None or (run and not sharing.includes(run, dataset)):
         return None
     searches = store.saved_searches(dataset)
     if run or not searches:
@@ -47,10 +43,8 @@ def _choose_search(dataset: Dataset | None, run: Run | None) -> str | None:
         search: f"{settings}{' (as in the experiment)' if run and settings == run.spec.mining else ''}"
         for search, settings in searches.items()
     }
-    opened = address.recall("search") or ""
-    index = list(labels).index(opened) if opened in labels else 0
-    return view.kept(
-        "search.report-from", st.selectbox, "Descriptions from", list(labels), index, labels.__getitem__
+    return view.choice(
+        "search.report-from", st.selectbox, "Descriptions from", labels, address.recall("search")
     )
 
 
@@ -70,14 +64,9 @@ def show_report() -> None:
             author = view.kept("publish.author", st.text_input, "Author")
             shown = (1, contents.MAX_TOP, contents.ReportOptions.top)
             top = view.kept("publish.top", st.number_input, "Descriptions shown", *shown, width=170)
-            measure = view.kept(
-                links.MEASURE,
-                st.selectbox,
-                "Verdict on",
-                QUALITY_MEASURES,
-                format_func=partial(title_of, "measure"),
-                width=200,
-                disabled=not run,
+            titles = {name: MEASURES[name].title for name in QUALITY_MEASURES}
+            measure = view.choice(
+                links.MEASURE, st.selectbox, "Verdict on", titles, width=200, disabled=not run
             )
         tested = view.kept(
             "publish.noise",
@@ -142,14 +131,6 @@ def _gather(
 
 def _offer(content: bytes, name: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.download_button(
-            "Download the report",
-            content,
-            name,
-            "text/html",
-            on_click="ignore",
-            type="primary",
-            icon=":material/download:",
-        )
+        offer_file("Download the report", content, name, "text/html", type="primary")
         st.caption(f"{plain(name)}, {file_size(len(content))}. For a PDF, open it and print.")
     st.iframe(content.decode(), height=900, alt="The report")

@@ -31,7 +31,7 @@ def _show_for_print(figure: go.Figure, stem: str, alt: str) -> None:
             _show_buttons(stem, width)
 
 
-def show_downloads(figure: go.Figure, stem: str, key: str, alt: str) -> None:
+def show_chart_downloads(figure: go.Figure, stem: str, key: str, alt: str) -> None:
     """Call it right after the chart, in the same container. `stem` must be safe in HTML."""
     with st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center"):
         _show_buttons(stem)

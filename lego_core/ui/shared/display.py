@@ -9,8 +9,10 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from lego_core.text import exports
+from lego_core.text.latex import tabular
 from lego_core.ui.shared import chart_downloads, view
 
+COMPACT: dict[str, Any] = {"label_visibility": "collapsed", "size": "small"}  # a row of buttons above a chart
 _TOOLBAR = {
     "displaylogo": False,
     "showSendToCloud": False,
@@ -23,7 +25,7 @@ def show_chart(figure: go.Figure, name: str, *, alt: str, **options: Any) -> Any
     config = _TOOLBAR | options.pop("config", {})
     with st.container(gap=None, width=options.get("width", "stretch")):
         selection = st.plotly_chart(figure, key=name, alt=alt, config=config, **options)
-        chart_downloads.show_downloads(figure, file_stem(name), name, alt)
+        chart_downloads.show_chart_downloads(figure, file_stem(name), name, alt)
     return selection
 
 
@@ -34,7 +36,7 @@ def sort_by(name: str, column: str) -> None:
     view.put(name, turns[turns.index(now) + 1 if now in turns else 1])
 
 
-def in_order(table: pd.DataFrame, name: str) -> tuple[pd.DataFrame, dict[str, str]]:
+def as_sorted(table: pd.DataFrame, name: str) -> tuple[pd.DataFrame, dict[str, str]]:
     """The table as the user sorted it under this name, and an arrow for the column that it is sorted by."""
     kept = view.get(name)
     for column in table:
@@ -58,7 +60,7 @@ def show_table(
     most_rows: int | None = None,
     selectable: bool = False,
     download: pd.DataFrame | None = None,
-    latex: Callable[[pd.DataFrame], str] = exports.to_latex,
+    latex: Callable[[pd.DataFrame], str] = tabular,
     **options: Any,
 ) -> int:
     """Show a table that sorts by a click on a header. `options` go to `st.dataframe`.
@@ -68,7 +70,7 @@ def show_table(
     If rows are `selectable`, the place in `table` of the selected one is returned; at first, 0.
     """
     order, chosen = f"sort.{name}", f"row.{name}"
-    table, arrows = in_order(table.reset_index(drop=True), order)
+    table, arrows = as_sorted(table.reset_index(drop=True), order)
     shown = table.iloc[:most_rows]
     columns: dict[str, Any] = {str(title): st.column_config.Column(str(title)) for title in table}
     for title, column in shown.select_dtypes("datetime").items():
@@ -114,25 +116,22 @@ def show_table(
 
 
 def show_downloads(
-    table: Callable[[], pd.DataFrame], name: str, latex: Callable[[pd.DataFrame], str] = exports.to_latex
+    table: Callable[[], pd.DataFrame], name: str, latex: Callable[[pd.DataFrame], str] = tabular
 ) -> None:
     """Buttons for a table as CSV and as LaTeX. It is made only when one is pressed."""
-    # The byte order mark lets Excel read ≤ and accents.
     for label, suffix, mime, write in (
-        ("CSV", "csv", "text/csv", lambda: exports.to_csv(table()).encode("utf-8-sig")),
+        ("CSV", "csv", "text/csv", lambda: exports.to_csv(table())),
         ("LaTeX", "tex", "application/x-tex", lambda: latex(table()).encode("utf-8")),
     ):
-        st.download_button(
-            f":gray[{label}]",
-            write,
-            f"{file_stem(name)}.{suffix}",
-            mime,
-            key=f"{name}-{suffix}",
-            on_click="ignore",
-            type="tertiary",
-            icon=":material/download:",
-            size="small",
+        file = f"{file_stem(name)}.{suffix}"
+        offer_file(
+            f":gray[{label}]", write, file, mime, key=f"{name}-{suffix}", type="tertiary", size="small"
         )
+
+
+def offer_file(label: str, content: Any, name: str, mime: str | None = None, **options: Any) -> None:
+    """A download that does not run the page again. A function as `content` is called on the click."""
+    st.download_button(label, content, name, mime, on_click="ignore", icon=":material/download:", **options)
 
 
 def file_stem(name: str) -> str:

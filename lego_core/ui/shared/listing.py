@@ -9,14 +9,14 @@ import pandas as pd
 import streamlit as st
 
 from lego_core.ui.shared import view
-from lego_core.ui.shared.display import in_order, show_downloads, sort_by
+from lego_core.ui.shared.display import as_sorted, show_downloads, sort_by
 
 _CSS, _JS = (Path(__file__).with_suffix(suffix).read_text(encoding="utf-8") for suffix in (".css", ".js"))
 _ROWS = 12
 
 
 @dataclass(frozen=True)
-class Column:
+class Heading:
     title: str
     number: str | Callable[[float], str] | None = None  # a format, such as ".2f"; none for text
     help: str = ""
@@ -35,7 +35,7 @@ class Column:
 def show_listing(
     table: pd.DataFrame,
     name: str,
-    columns: Mapping[str, Column],
+    columns: Mapping[str, Heading],
     *,
     alt: str,
     on_open: Callable[[Any], None] | None = None,
@@ -48,7 +48,7 @@ def show_listing(
     clicked row. `complete` adds the columns that are too slow to work out for all rows. `download` makes the
     downloads' table from the sorted rows; by default it is the one shown.
     """
-    table, arrows = in_order(table, f"{name}-sort")
+    table, arrows = as_sorted(table, f"{name}-sort")
     page, pages = view.get(f"{name}-page", 0), -(-len(table) // _ROWS)
     page = page if type(page) is int and 0 <= page < pages else 0
     rows = complete(table.iloc[page * _ROWS : (page + 1) * _ROWS])

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import streamlit as st
 
 from lego_core.storage import workspace
-from lego_core.ui.shared.display import file_stem
+from lego_core.ui.shared.display import file_stem, offer_file
 
 if TYPE_CHECKING:
     from lego_core.model_file import Model
@@ -55,14 +55,9 @@ def keep_upload(name: str, content: bytes) -> Path:
     return path
 
 
-def offer_download(path: Path) -> None:
-    st.download_button(
-        "Download the model",
-        path.read_bytes,
-        path.name,
-        "application/zip",
-        on_click="ignore",
-        icon=":material/download:",
-        help="Blends, RBF kernels and nearest neighbours contain training rows: share such a model "
-        "as you would share the data.",
+def offer_model(path: Path) -> None:
+    caution = (
+        "Blends, RBF kernels and nearest neighbours contain training rows: share such a model as you would "
+        "share the data."
     )
+    offer_file("Download the model", path.read_bytes, path.name, "application/zip", help=caution)

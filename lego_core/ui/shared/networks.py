@@ -1,25 +1,18 @@
 """Networks on pages."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 import plotly.graph_objects as go
 import streamlit as st
 
-from lego_core.charts.card import card_html
-from lego_core.charts.changes import FEW_LABELS, change_figure
 from lego_core.charts.layout import Size
-from lego_core.charts.matrices import matrix_figure
 from lego_core.charts.networks import READING, network_figure
 from lego_core.data.dataset import Dataset
 from lego_core.networks.learning import learn_network
-from lego_core.networks.network import Network, Pair
-from lego_core.ui.shared import view as view_state
+from lego_core.networks.network import Network
+from lego_core.ui.shared import view
 from lego_core.ui.shared.display import show_chart
 from lego_core.ui.shared.window import watch_window, window_size
-
-if TYPE_CHECKING:
-    from lego_core.mining.subgroup import Subgroup
 
 OnClick = Callable[[str, str], None]
 
@@ -56,41 +49,6 @@ def show_network(figure: go.Figure, name: str, alt: str, on_click: OnClick | Non
         watch_window(name)
 
 
-def views_of(subgroup: "Subgroup") -> dict[str, str]:
-    """The views that `show_change` offers, with their titles. The first is the default."""
-    if len(subgroup.learner.global_network.labels) <= FEW_LABELS:
-        return {"whole": "Networks", "matrix": "Matrix"}
-    near = "Near the change" if subgroup.links["changed"].any() else "Nearest to a change"
-    return {"changes": near, "whole": "Whole networks", "matrix": "Matrix"}
-
-
-def show_change(
-    subgroup: "Subgroup",
-    name: str,
-    *,
-    view: str | None = None,
-    edits: bool = False,
-    focus: str | None = None,
-    picked: Pair | None = None,
-    on_click: OnClick | None = None,
-    above: int = 340,
-) -> None:
-    """Both networks, as wide as the page and as high as the window below `above` pixels."""
-    size = panel_size(above=above)
-    if view == "matrix":
-        figure = matrix_figure(subgroup, picked=picked, size=size)
-    else:
-        figure = change_figure(
-            subgroup, whole=view == "whole", edits=edits, focus=focus, picked=picked, size=size
-        )
-    show_network(figure, name, f"The links in all rows and in the subgroup. {subgroup.sentence}", on_click)
-
-
-def show_card(subgroup: "Subgroup", name: str) -> None:
-    if drawing := card_html(subgroup):
-        st.container(key=name).html(drawing)
-
-
 @st.cache_resource(
     max_entries=8, show_spinner="Learning the network…", hash_funcs={Dataset: lambda d: d.fingerprint}
 )
@@ -107,9 +65,7 @@ def show_global_network(dataset: Dataset, share: float = 0.6) -> None:
     focus = None
     if len(network.labels) > 8:
         hint = {"placeholder": "Show one label and its neighbours", "label_visibility": "collapsed"}
-        focus = view_state.kept(
-            "data.neighbours", st.selectbox, "Focus", network.labels, None, width=340, **hint
-        )
+        focus = view.kept("data.neighbours", st.selectbox, "Focus", network.labels, None, width=340, **hint)
     figure = network_figure(network, size=panel_size(share, above=300), focus=focus)
     show_network(figure, "global-network", "The Bayesian network of the labels on all rows")
     spans = ""

@@ -6,12 +6,13 @@ from collections.abc import Mapping
 import streamlit as st
 
 from lego_core.data.catalogue import library
-from lego_core.evaluation.factors import title_of
+from lego_core.evaluation.factors import readable, title_of
 from lego_core.experiments import catalogue, control
 from lego_core.experiments.forecast import progress_in_words
 from lego_core.experiments.store import Run, Status
 from lego_core.text.phrases import counted, joined, listed, mid_sentence
 from lego_core.ui.shared import address
+from lego_core.ui.shared.display import show_table
 from lego_core.ui.shared.text import plain, shown_errors
 
 # Not view state: that lives in the URL, and a link must never decide where the data is sent.
@@ -77,7 +78,7 @@ def start(run: Run) -> None:
 
 def offer_to_resume(run: Run, label: str, **button: object) -> None:
     """The app has no way to get a user's estimator, so for those it says where to go instead."""
-    if needed := run.spec.own_in({cell.configuration for cell in run.missing_cells()}):
+    if needed := run.missing_estimators():
         st.caption(f"To go on, run your script again: only it has {plain(listed(needed))}.")
     elif st.button(label, icon=":material/play_arrow:", **button):  # type: ignore[arg-type]
         with shown_errors():
@@ -121,3 +122,8 @@ def _live_progress(run: Run, drawn: Status, drawn_at: float) -> None:
             args=(run.folder,),
             disabled=is_stopping,
         )
+
+
+def show_failures(run: Run) -> None:
+    failures = readable(run.failures()).rename(columns=str.capitalize)
+    show_table(failures, "failed-fits", alt="The fits that failed, with their reasons")

@@ -20,7 +20,7 @@ from lego_core.mining.settings import MiningSettings
 from lego_core.mining.study import Study
 from lego_core.storage import workspace
 from lego_core.ui.shared import address, jobs, view
-from lego_core.ui.shared.display import in_order
+from lego_core.ui.shared.display import as_sorted
 from lego_core.ui.shared.text import shown_errors
 
 # The view state of the Mine page's table, which Inspect steps through too.
@@ -58,7 +58,7 @@ class Search:
             # After filtering, so that a match is not hidden under a description that does not match.
             similar = table.groupby("finding")["rank"].transform("size") - 1
             table = table.assign(similar=similar).drop_duplicates("finding")
-        return in_order(table, f"{TABLE}-sort")[0]
+        return as_sorted(table, f"{TABLE}-sort")[0]
 
 
 @st.cache_resource(max_entries=6, show_spinner="Opening the search…")

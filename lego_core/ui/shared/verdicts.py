@@ -7,7 +7,7 @@ import streamlit as st
 
 from lego_core.mining.noise import Verdict
 from lego_core.mining.subgroup import Subgroup
-from lego_core.ui.shared.listing import Column
+from lego_core.ui.shared.listing import Heading
 
 
 class Look(NamedTuple):
@@ -22,7 +22,7 @@ LOOKS = {
     Verdict.CHANCE: Look("Could be chance", "gray", ":material/casino:"),
     Verdict.UNTESTED: Look("Not tested", "gray", ":material/help:"),
 }
-COLUMN = Column(
+COLUMN = Heading(
     "Verdict",
     help="\n".join(f"{look.short}: {verdict.meaning()}" for verdict, look in LOOKS.items()),
     words={verdict: look.short for verdict, look in LOOKS.items()},

@@ -129,6 +129,19 @@ def kept(name: str, widget: Callable[..., Any], *arguments: Any, **keywords: Any
     return widget(**given | {"key": name, "on_change": changed})
 
 
+def choice(
+    name: str, widget: Callable[..., Any], label: str, titles: Mapping, default: Any = None, **keywords: Any
+) -> Any:
+    """`kept`, for a selectbox or segmented control that always holds one of the keys of `titles`."""
+    place = list(titles).index(default) if default in titles else 0
+    first = (
+        {"index": place}
+        if widget.__name__ == "selectbox"
+        else {"default": [*titles][place], "required": True}
+    )
+    return kept(name, widget, label, titles, format_func=titles.__getitem__, **first, **keywords)
+
+
 def tabs(name: str, contents: Mapping[str, Callable[[], object]]) -> None:
     """Draw tabs by their titles, and fill only the open one."""
     for tab, show in zip(kept(name, st.tabs, contents), contents.values(), strict=True):

@@ -20,7 +20,7 @@ def warm_up() -> None:
     warnings.filterwarnings("ignore", category=FutureWarning, module="pgmpy")  # about its own imports
     for module in (
         "lego_core.ui.mine.findings",
-        "lego_core.ui.experiment.experiment_form",
+        "lego_core.ui.experiment.form",
         "pgmpy.inference",
     ):
         import_module(module)

@@ -7,9 +7,9 @@ import streamlit as st
 from lego_core.charts.critical_difference import critical_difference_diagram
 from lego_core.evaluation.cases import Cases, make_cases, varied_settings
 from lego_core.evaluation.factors import FACTORS
-from lego_core.evaluation.ranks import POST_HOC_TESTS, Ranking, rank_cases
+from lego_core.evaluation.ranks import DEFAULT_POST_HOC, POST_HOC_TESTS, Ranking, rank_cases
 from lego_core.evaluation.tables import rank_table, stratified, thesis_tables
-from lego_core.ui.results.result_view import POST_HOC, Results, remembered, show_numbers
+from lego_core.ui.results.header import POST_HOC, Results, remembered, show_numbers
 from lego_core.ui.shared import view
 from lego_core.ui.shared.display import file_stem, show_chart
 from lego_core.ui.shared.text import plain
@@ -24,21 +24,18 @@ _NOTHING_TO_RANK = "Ranks take at least two attribute sets, selectors, methods o
 
 
 def _choose_test() -> str:
-    return view.kept(
+    return view.choice(
         POST_HOC,
         st.segmented_control,
         "Test of pairs",
-        list(POST_HOC_TESTS),
-        default="nemenyi",
-        required=True,
-        format_func=POST_HOC_TESTS.__getitem__,
+        POST_HOC_TESTS,
         help="Nemenyi's test, which the thesis uses, judges a pair by its mean ranks, and so also by what "
         "else is compared. Wilcoxon's test with Holm's correction looks at the pair's own scores.",
     )
 
 
-def _name(results: Results, *parts: str) -> str:
-    """For a download, so that one diagram's files are not taken for another's."""
+def _download_name(results: Results, *parts: str) -> str:
+    """A download's file name, which tells one diagram's files from another's."""
     return "-".join(file_stem(part[:24]).lower() for part in (results.source.title, *parts) if part)
 
 
@@ -61,11 +58,13 @@ def show_diagram(results: Results) -> None:
         )
         if "dataset" in splits and len(splits) > 1:
             cases = replace(cases, pooled=_choose_pooling())
-        test = _choose_test() if len(cases.losses.columns) > 2 else "nemenyi"
+        test = _choose_test() if len(cases.losses.columns) > 2 else DEFAULT_POST_HOC
 
     st.caption("In each case the best gets rank 1. The dots on an orange bar cannot be told apart.")
     about = names[0] if len(names) == 1 else f"{len(names)} measures"
-    name = _name(results, f"{factor} ranks", about, "by dataset" * cases.pooled, test * (test != "nemenyi"))
+    name = _download_name(
+        results, f"{factor} ranks", about, "by dataset" * cases.pooled, test * (test != DEFAULT_POST_HOC)
+    )
     strata = stratified(cases, split) if split else {"": cases}
     for number, (title, stratum) in enumerate(strata.items(), 1):
         if title:
@@ -82,14 +81,11 @@ def show_diagram(results: Results) -> None:
 
 
 def _choose_pooling() -> bool:
-    return view.kept(
+    return view.choice(
         "results.pooled",
         st.segmented_control,
         "Cases",
-        list(_CASES),
-        default=False,
-        required=True,
-        format_func=_CASES.__getitem__,
+        _CASES,
         help="The thesis counts every combination of dataset, measure and settings as a case. Those "
         "are not independent: only one case for each dataset can show that a difference is significant.",
     )
@@ -123,5 +119,5 @@ def show_tables(results: Results) -> None:
     for table in tables:
         st.subheader(table.title, anchor=False)
         st.caption(plain(f"Like the thesis's Table {table.thesis_number}. {table.cases_text}"))
-        name = _name(results, f"ranks of {table.title}", test * (test != "nemenyi"))
+        name = _download_name(results, f"ranks of {table.title}", test * (test != DEFAULT_POST_HOC))
         show_numbers(table.table, name, "Mean ranks", height="content")

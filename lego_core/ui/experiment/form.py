@@ -58,13 +58,6 @@ def _choose(
     return tuple(chosen)
 
 
-def _choose_one(
-    place: Any, label: str, name: str, titles: dict[str, str], base: ExperimentSpec, meaning: str
-) -> str:
-    index = list(titles).index(getattr(base, name))
-    return view.kept(f"form.{name}", place.selectbox, label, titles, index, titles.get, help=meaning)
-
-
 def _dataset_chooser() -> list[str]:
     titles, current = library.available(), address.recall("data")
     # No other data ever stands in for a dataset that a link names and this computer lacks.
@@ -110,7 +103,7 @@ def _testing(base: ExperimentSpec) -> dict[str, Any]:
         "Stratified folds spread each label evenly. The thesis used random folds. Either kind keeps a "
         "dataset's groups of rows together."
     )
-    split = _choose_one(columns[0], "Testing", "split", SPLITS, base, meaning)
+    split = view.choice("form.split", columns[0].selectbox, "Testing", SPLITS, base.split, help=meaning)
     numbers = (
         ("folds", 2, MAX_FOLDS, "Each is tested once, by models that were mined and trained on the others."),
         ("repeats", 1, MAX_REPEATS, "How often to cross-validate, each time on new folds."),
@@ -129,8 +122,9 @@ def _testing(base: ExperimentSpec) -> dict[str, Any]:
 def _deciding(base: ExperimentSpec, methods: tuple[str, ...]) -> dict[str, Any]:
     columns = st.columns([2, 1, 1, 1])
     titles = {key: entry.title for key, entry in CUTOFFS.items()}
-    cutoff = _choose_one(
-        columns[0], "Cut-off from scores to labels", "cutoff", titles, base, _explained(CUTOFFS)
+    label = "Cut-off from scores to labels"
+    cutoff = view.choice(
+        "form.cutoff", columns[0].selectbox, label, titles, base.cutoff, help=_explained(CUTOFFS)
     )
     size = view.kept(
         "form.size",

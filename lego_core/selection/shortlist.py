@@ -16,7 +16,7 @@ _CELLS_AT_ONCE = 2**23
 
 
 @dataclass(frozen=True, eq=False)
-class Candidates:
+class Shortlist:
     covers: Covers
     count: int
     Y: np.ndarray

@@ -18,9 +18,9 @@ from lego_core.experiments.spec import Configuration
 from lego_core.experiments.store import Run
 from lego_core.storage import workspace
 from lego_core.text.phrases import mid_sentence
-from lego_core.ui.results.result_view import Results
+from lego_core.ui.results.header import Results
 from lego_core.ui.shared import jobs, view
-from lego_core.ui.shared.models import model_path, offer_download, open_model
+from lego_core.ui.shared.models import model_path, offer_model, open_model
 
 _DEFAULT = Configuration("", "", DEFAULT_METHOD, "")  # `LegoClassifier()`, for a run that has no blend
 
@@ -32,15 +32,8 @@ def show_refit(results: Results) -> None:
         summary = results.computed(fold_summary, (results.measure,))
         summary = summary[summary["dataset"] == dataset]
         summary = summary.sort_values("mean", ascending=not measure.higher_is_better, kind="stable")
-        labels = _labels(run, summary)
-        configuration = view.kept(
-            "run.model",
-            st.selectbox,
-            f"Classifier: the blend, then by {mid_sentence(measure.title)}",
-            labels,
-            format_func=labels.__getitem__,
-            width=560,
-        )
+        title = f"Classifier: the blend, then by {mid_sentence(measure.title)}"
+        configuration = view.choice("run.model", st.selectbox, title, _labels(run, summary), width=560)
     st.caption(
         f"Mines and trains again on all {run.datasets[dataset].rows:,} rows, with "
         + ("the default settings. " if configuration == _DEFAULT else "this run's settings. ")
@@ -64,7 +57,7 @@ def show_refit(results: Results) -> None:
         if earned := open_model(path).earned:
             st.markdown(earned)
         with st.container(horizontal=True, vertical_alignment="center"):
-            offer_download(path)
+            offer_model(path)
             st.page_link(
                 "pages/predict.py",
                 label="**Predict with it**",

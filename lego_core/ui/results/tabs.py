@@ -14,7 +14,7 @@ from lego_core.evaluation.tables import (
     pooled_labels,
     shared_folds,
 )
-from lego_core.ui.results.result_view import Results, remembered, show_numbers
+from lego_core.ui.results.header import Results, remembered, show_numbers
 from lego_core.ui.shared import view
 from lego_core.ui.shared.display import show_chart
 
@@ -27,10 +27,7 @@ def show_differences(results: Results) -> None:
     sets = [name for name in _COMPARISONS if name in levels_of(results.measures, "attributes")]
     attributes = None
     if len(sets) > 1:
-        options = {"default": "L", "required": True, "format_func": _COMPARISONS.__getitem__}
-        attributes = view.kept(
-            "results.comparison", st.segmented_control, "The descriptions", sets, **options
-        )
+        attributes = view.choice("results.comparison", st.segmented_control, "The descriptions", _COMPARISONS)
     verdict = results.verdict(attributes if attributes == "S" else None)
     if attributes == "S":
         st.text(verdict.sentence)
@@ -82,7 +79,7 @@ def show_labels(results: Results) -> None:
             chosen[factor] = results.choose(factor, rows)
             rows = narrowed(rows, **{factor: [chosen[factor]]})
         titles = {name: measure.title for name, measure in LABEL_MEASURES.items()}
-        name = view.kept("results.label-measure", st.selectbox, "By label", titles, 0, titles.get, width=160)
+        name = view.choice("results.label-measure", st.selectbox, "By label", titles, width=160)
 
     def pool() -> tuple[pd.DataFrame | None, int]:
         found = results.run.label_measures(

@@ -10,8 +10,9 @@ import streamlit as st
 
 from lego_core.classifiers.registry import METHODS
 from lego_core.evaluation.cases import levels_of, narrowed, quality_measures, usual_measures
-from lego_core.evaluation.factors import FACTORS, readable, title_of
+from lego_core.evaluation.factors import FACTORS, title_of
 from lego_core.evaluation.measures import measure_named
+from lego_core.evaluation.ranks import DEFAULT_POST_HOC, POST_HOC_TESTS
 from lego_core.evaluation.scores import Scores
 from lego_core.evaluation.tables import P_COLUMNS, sign_columns, to_latex
 from lego_core.evaluation.verdict import Conclusion, give_verdict
@@ -19,7 +20,7 @@ from lego_core.experiments.store import Run
 from lego_core.selection import ATTRIBUTE_SET_MEANINGS
 from lego_core.text.phrases import counted, mid_sentence
 from lego_core.ui.publish.links import write_report_on
-from lego_core.ui.results import result_source
+from lego_core.ui.results.source import choose_source, offer_upload, require, show_reading
 from lego_core.ui.shared import runs, view
 from lego_core.ui.shared.display import show_table
 from lego_core.ui.shared.text import empty_state, plain
@@ -71,7 +72,7 @@ class Results:
         )
 
     def verdict(self, attributes: str | None = None) -> Conclusion:
-        test = "wilcoxon-holm" if view.get(POST_HOC) == "wilcoxon-holm" else "nemenyi"
+        test = next((name for name in POST_HOC_TESTS if name == view.get(POST_HOC)), DEFAULT_POST_HOC)
         return self.computed(give_verdict, self.measure, attributes, test)
 
     def choose(self, factor: str, measures: pd.DataFrame | None = None) -> str:
@@ -99,14 +100,14 @@ class Results:
 def choose_view() -> Results:
     """Draw the controls above the verdict. Ends the page if there is nothing to show yet."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        reference, found = result_source.choose_source()
+        reference, found = choose_source()
         controls = st.container(horizontal=True, vertical_alignment="bottom", width="content")
-        result_source.offer_upload()
-    source = result_source.require(found)
+        offer_upload()
+    source = require(found)
     if isinstance(source, Run):
         key, measures = _measures_of(source)
     else:
-        lower = result_source.show_reading(str(reference), source)
+        lower = show_reading(str(reference), source)
         key = (reference, tuple(lower))
         measures = remembered((key, "measures"), lambda: source.measures(lower))
 
@@ -144,8 +145,7 @@ def _measures_of(run: Run) -> tuple[tuple, pd.DataFrame]:
     if status.failed:
         label = f"{status.failed:,} of {counted(status.total, 'fit')} failed"
         with view.kept("run.failures", st.expander, label, icon=":material/warning:"):
-            failures = readable(run.failures()).rename(columns=str.capitalize)
-            show_table(failures, "failed-fits", alt="Each failed fit and its reason")
+            runs.show_failures(run)
     if measures.empty:
         message = "No classifier of this run has finished, so there are no results."
         empty_state(message, "experiment", "Go to Experiment")
@@ -174,7 +174,7 @@ def _narrow_down(key: tuple, measures: pd.DataFrame) -> dict[str, Any]:
     return {factor: levels for factor, levels in chosen.items() if levels}
 
 
-def show_verdict(results: Results) -> None:
+def show_conclusion(results: Results) -> None:
     verdict = results.verdict()
     first, further = list(verdict.details[:1]), verdict.details[1:]
     infos = results.run.manifest.datasets if results.is_run else []
