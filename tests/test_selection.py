@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from lego_core.errors import LegoError
-from lego_core.selection import SELECTORS, candidates, select
+from lego_core.selection import SELECTORS, select, shortlist
 from lego_core.selection.relevance import chi_squared, information_gain, relevance
 
 STATISTICAL = [name for name in SELECTORS if "-" in name]
@@ -39,13 +39,13 @@ def expected(name, covered, Y):
 
 @pytest.mark.parametrize("seed", range(8))
 def test_statistics_agree_with_scipy_and_the_highest_are_picked(seed, monkeypatch):
-    monkeypatch.setattr(candidates, "_CELLS_AT_ONCE", 350)
+    monkeypatch.setattr(shortlist, "_CELLS_AT_ONCE", 350)
     masks, Y = table(seed)
     picks = select(STATISTICAL, lambda at: masks[:, at], 12, Y, 4)
     for name in STATISTICAL:
         values = [expected(name, covered, Y) for covered in masks.T]
         statistic = chi_squared if name.startswith("chi2") else information_gain
-        found = relevance(statistic, name[-2:], candidates.Candidates(lambda at: masks[:, at], 12, Y))
+        found = relevance(statistic, name[-2:], shortlist.Shortlist(lambda at: masks[:, at], 12, Y))
         assert found == pytest.approx(values, abs=1e-9)
         assert list(picks[name]) == sorted(sorted(range(12), key=lambda i: -round(values[i], 8))[:4])
 

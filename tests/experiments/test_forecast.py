@@ -39,7 +39,7 @@ def test_the_last_task_cannot_be_shared():
 def test_a_run_announces_times_that_owe_nothing_to_a_wild_estimate(tmp_path, monkeypatch):
     run = Run.create(tmp_path, replace(SPEC, attributes=["O"], methods=["mlknn"]), [small_dataset()])
     announced = []
-    monkeypatch.setattr(estimate, "fit_seconds", lambda *_: 1e6)
+    monkeypatch.setattr(estimate, "fold_seconds", lambda *_: 1e6)
     monkeypatch.setattr("lego_core.experiments.runner._FORECAST_EVERY", 0)
     started = time.monotonic()
     execute(run, jobs=1, on_progress=lambda _: announced.append(control.seconds_left(tmp_path)))

@@ -17,7 +17,7 @@ from lego_core.classifiers import LEARNERS, METHODS
 from lego_core.classifiers.savable import KINDS
 from lego_core.model_file import archive, from_bytes, read_model, to_bytes
 from lego_core.model_file import model as model_module
-from lego_core.storage.archives import pack
+from lego_core.storage.archives import write_zip
 from tests.model_file.shore import fitted, mixed_dataset
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -33,7 +33,9 @@ def edited(content, name, edit, seal=False):
     parts = members(content)
     parts[name] = edit(parts[name])
     old = parts.pop("checksum.txt")
-    return pack([*parts.items(), ("checksum.txt", archive.checksum(sorted(parts.items())) if seal else old)])
+    return write_zip(
+        [*parts.items(), ("checksum.txt", archive.checksum(sorted(parts.items())) if seal else old)]
+    )
 
 
 @pytest.fixture(scope="module")
@@ -122,7 +124,7 @@ def test_foreign_and_cut_files_are_refused(content):
         b"a,b\n1,2\n",
         content[:-200],
         pickle.dumps([1]),
-        pack([("schema.json", b"{}")]),
+        write_zip([("schema.json", b"{}")]),
         renamed,
     ):
         with pytest.raises(LegoError, match=r"shore\.skops is damaged, or is not a Multi-label LeGo model"):
