@@ -88,7 +88,7 @@ def refine(
 
     Returns their rules, the rule's rows, the candidates, and each attribute's listed rows in turn. COVER
     is the sum of the rows' random keys, which is equal for descriptions that cover the same rows.
-    Without `row_keys` it is 0, which saves a pass.
+    Without `row_keys` the candidates can only be scored: COVER is 0, and no rules are returned.
     """
     codes, sizes, nominal, modes, listed, parts = table
     first, last = attributes
@@ -102,7 +102,9 @@ def refine(
     for a in range(first, last):
         most = min(sizes[a], n if nominal[a] else bins) + 1
         capacity, most_runs = capacity + 2 * most, max(most_runs, most)
-    found, rules = np.empty((capacity, COLUMNS), np.int64), np.empty((capacity, len(rule), 4), np.int32)
+    described, conditions = len(row_keys) > 0, np.count_nonzero(rule[:, 0] != UNUSED)
+    found = np.empty((capacity, COLUMNS), np.int64)
+    rules = np.empty((capacity if described else 1, len(rule), 4), np.int32)
     ordered = np.empty(parts[last - 1, 3] - parts[first, 0] + 1, np.int32)
     keys, runs, ends = np.zeros(n + 1, np.int64), np.empty((most_runs, 3), np.int64), np.empty(3, np.int64)
     count = begin = keys[0] = 0
@@ -150,7 +152,9 @@ def refine(
                     runs[run_count, 1], runs[run_count, 2] = start if nominal[a] else known, bound
                     run_count += 1
 
-        before = count
+        before, a_in_rule = count, False
+        for c in range(conditions):
+            a_in_rule |= rule[c, 0] == a
         for r in range(run_count):
             operator, start, stop = runs[r, 0], runs[r, 1], runs[r, 2]
             low, high = start - modal * (start > gap), stop - modal * (stop > gap)
@@ -158,23 +162,19 @@ def refine(
             cover = keys[high] - keys[low] + with_mode * (whole_key - key)
             for opposite in range(1 + (operator == AT_MOST or (operator == EQUAL and sizes[a] > 3))):
                 if bounds[0] <= size <= bounds[1] and size < n:
-                    condition = (
-                        a,
-                        operator + opposite,
-                        code_at(stop - 1, column),
-                        code_at(min(stop, n - 1), column),
-                    )
-                    new = found[count]
-                    new[ROWS], new[COVER] = size, cover
-                    new[CONDITIONS] = _extend(rule, condition, rules[count])
-                    new[BEGIN], new[KNOWN], new[END] = begin, begin + known, end
-                    new[START], new[STOP] = begin + low, begin + high
-                    new[WITH_MODE], new[OPPOSITE] = with_mode, opposite
+                    length = conditions + 1
+                    if described or a_in_rule:  # a condition on the same attribute may replace one
+                        cut_codes = code_at(stop - 1, column), code_at(min(stop, n - 1), column)
+                        length = _extend(rule, (a, operator + opposite, *cut_codes), rules[count * described])
+                    found[count, ROWS], found[count, COVER], found[count, CONDITIONS] = size, cover, length
+                    found[count, BEGIN], found[count, KNOWN], found[count, END] = begin, begin + known, end
+                    found[count, START], found[count, STOP] = begin + low, begin + high
+                    found[count, WITH_MODE], found[count, OPPOSITE] = with_mode, opposite
                     count += 1
                 size, cover = n - known - size, whole_key - keys[known] - cover
         if count > before:
             begin = end
-    return rules[:count], parent[:n], found[:count], ordered
+    return rules[: count * described], parent[:n], found[:count], ordered
 
 
 @kernel

@@ -9,8 +9,8 @@ from lego_core.concurrency.threads import Map
 from lego_core.mining.odds import kernels
 from lego_core.mining.odds.background import fit_background
 from lego_core.mining.odds.homogeneity import cap_by_counts
+from lego_core.mining.odds.lanes import LANES
 from lego_core.mining.refinements import Refinements
-from lego_core.networks.instructions import LANES
 from lego_core.networks.learning import NetworkLearner
 
 CHARGE = 6.0  # for each condition after the first

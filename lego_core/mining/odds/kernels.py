@@ -1,7 +1,7 @@
 """Compiled passes of the odds measure: each row's evidence, and its sums over subgroups.
 
 A row's evidence on a pair is a score s, its variance V, and s². They are held as 16-bit whole numbers, in
-blocks of shape (rows, 3, 16 pairs), and scaled so that every sum is exact in single precision. A subgroup's
+blocks of shape (rows, 3, 8 pairs), and scaled so that every sum is exact in single precision. A subgroup's
 quality therefore depends on its rows alone, and not on the way to them.
 """
 
@@ -10,13 +10,12 @@ from typing import Any
 import numpy as np
 
 from lego_core.mining.kernels import BEGIN, CONDITIONS, END, KNOWN, OPPOSITE, START, STOP, WITH_MODE
-from lego_core.mining.odds.lanes import larger, load, spread, store
-from lego_core.networks.instructions import LANES
+from lego_core.mining.odds.lanes import LANES, larger, load, spread, store
 from lego_core.networks.kernels import Array, kernel
 
 _LARGEST_VALUE, _LARGEST_SUM = 2**15 - 2, 2**23
 _TILE_BITS, _UNTILED = 11, 4  # tiles of 2,048 rows, unless there are only this many
-Sums = tuple[Any, Any, Any]  # of s, V and s², for sixteen pairs
+Sums = tuple[Any, Any, Any]  # of s, V and s², for eight pairs
 
 
 @kernel
@@ -30,7 +29,7 @@ def fill_block(
     block: Array,
     units: Array,
 ) -> None:
-    """Write the evidence on up to sixteen pairs into `block`, and their three units and design effect.
+    """Write the evidence on up to eight pairs into `block`, and their three units and design effect.
 
     `labels` and the background's `odds` have shape (labels, rows). They and `groups` are in the canonical
     `order`, while the block is in the table's.
@@ -109,7 +108,7 @@ def _signed_square(inside: Sums, outside: Sums, units: Array) -> Any:
 
 @kernel
 def totals(blocks: Array, signs: Array, rows: Array) -> Array:
-    """Each block's sums over these rows, shape (blocks, 3, 16)."""
+    """Each block's sums over these rows, shape (blocks, 3, 8)."""
     sums = np.empty((len(blocks), 3, LANES), np.float32)
     for b in range(len(blocks)):
         found = _sum(blocks[b], signs, rows, 0, len(rows))

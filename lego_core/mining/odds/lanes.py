@@ -1,4 +1,4 @@
-"""Sixteen floats as one value for numba, so that a kernel keeps its running sums in vector registers.
+"""Eight floats as one value for numba, so that a kernel keeps its running sums in vector registers.
 
 The kernels' disk cache does not notice a change here: delete the `__pycache__` folders after one.
 """
@@ -11,8 +11,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, models, overload, register_model
 
-from lego_core.networks.instructions import LANES
-
+LANES = 8  # one AVX2 register; sixteen are no faster on many pairs, and half as fast on few
 _FLOATS = ir.VectorType(ir.FloatType(), LANES)
 
 
@@ -35,7 +34,7 @@ def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 @intrinsic
 def load(_context: Any, array: Any, place: Any) -> Any:
-    """The `place`th sixteen values of a contiguous array of int16 or float32."""
+    """The `place`th eight values of a contiguous array of int16 or float32."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         values = builder.load(_address(context, builder, signature, args), align=2)
@@ -46,7 +45,7 @@ def load(_context: Any, array: Any, place: Any) -> Any:
 
 @intrinsic
 def store(_context: Any, array: Any, place: Any, values: Any) -> Any:
-    """Overwrite the `place`th sixteen values of a contiguous array of float32."""
+    """Overwrite the `place`th eight values of a contiguous array of float32."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         builder.store(args[2], _address(context, builder, signature, args), align=4)
