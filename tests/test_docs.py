@@ -25,6 +25,12 @@ def test_the_librarys_examples_do_what_their_comments_say():
     assert (names["search"].cv_results_["mean_test_score"] > 0).all()
 
 
+def test_the_readmes_example_prints_what_it_shows(capsys):
+    run_examples("../README.md")
+    shown = re.search(r"```\n\n```\n(.*?)```", (DOCS.parent / "README.md").read_text("utf-8"), re.S)[1]
+    assert capsys.readouterr().out.split() == shown.split()
+
+
 def test_the_example_of_descriptions_as_attributes():
     assert len(run_examples("features.md")["features"].descriptions_) == 5
 
