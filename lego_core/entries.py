@@ -2,11 +2,9 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from importlib import import_module
-from typing import Any, TypeVar
+from typing import Any
 
 from lego_core.errors import LegoError
-
-Entry = TypeVar("Entry")
 
 
 def check_choice(what: str, name: object, choices: Collection[str]) -> None:
@@ -14,7 +12,7 @@ def check_choice(what: str, name: object, choices: Collection[str]) -> None:
         raise LegoError(f"There is no {what} {name!r}. Choose from {', '.join(choices)}.")
 
 
-class Entries(Mapping[str, Entry]):
+class Entries[Entry](Mapping[str, Entry]):
     """Each key's entry, found at "module.NAME" inside `package`. An unknown key is a `LegoError`.
 
     A module is imported when its entry is first looked up, so listing the keys costs `lego --help` nothing.

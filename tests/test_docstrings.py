@@ -1,6 +1,7 @@
 """Every public name has a numpydoc docstring, with an example that does what it shows."""
 
 import doctest
+import inspect
 import re
 
 import pytest
@@ -21,3 +22,14 @@ def test_the_docstring_has_sections_and_its_example_runs(name, tmp_path, monkeyp
     for example in doctest.DocTestFinder().find(public, name, globs={name: public}):
         runner.run(example)
     assert runner.tries and not runner.failures
+
+
+def test_a_notebook_can_show_the_signature_of_everything_public():
+    publics = [getattr(lego, name) for name in lego.__all__]
+    members = [member for public in publics for _, member in inspect.getmembers(public, inspect.isfunction)]
+    ours = [
+        each
+        for each in publics + members
+        if inspect.isfunction(each) and each.__module__.startswith("lego_core")
+    ]
+    assert "go.Figure" in " ".join(str(inspect.signature(each)) for each in ours)

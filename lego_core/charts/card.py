@@ -33,7 +33,7 @@ def _link(estimate: Estimate, glowing: bool) -> str:
     return _span(look, estimate.short + _span("display:flex;align-items:center", dot + line + dot))
 
 
-def card_html(subgroup: "Subgroup") -> str:
+def card_html(subgroup: Subgroup) -> str:
     """The changed links elsewhere and here, or else one that differs as chance could. Empty if none does."""
     table, names = subgroup.links, without_stem(subgroup.learner.labels)
     changed, doubtful = table[table["changed"]], table[table["reading"] == LinkReading.CHANCE]

@@ -50,7 +50,7 @@ def _near(seeds: list[Pair], strengths: dict[Pair, float]) -> set[str]:
     return labels
 
 
-def _titles(subgroup: "Subgroup", changed: bool, shown: int) -> list[str]:
+def _titles(subgroup: Subgroup, changed: bool, shown: int) -> list[str]:
     rows, labels = len(subgroup.mask), len(subgroup.network.labels)
     part = f", {shown} of {labels} labels" if shown < labels else ""
     left, right = (
@@ -64,7 +64,7 @@ def _titles(subgroup: "Subgroup", changed: bool, shown: int) -> list[str]:
 
 @resizable
 def change_figure(
-    subgroup: "Subgroup",
+    subgroup: Subgroup,
     *,
     whole: bool = False,
     edits: bool = False,
@@ -139,7 +139,7 @@ def change_figure(
 
 
 def subgroup_figure(
-    subgroup: "Subgroup",
+    subgroup: Subgroup,
     kind: str = "networks",
     *,
     focus: str | None = None,

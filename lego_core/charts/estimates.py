@@ -25,7 +25,7 @@ class Estimate(NamedTuple):
     both: int  # rows with both labels
 
     @classmethod
-    def of(cls, link: Any, side: str) -> "Estimate":
+    def of(cls, link: Any, side: str) -> Estimate:
         ratio, low, high = (getattr(link, f"odds_ratio_{side}{end}") for end in ("", "_low", "_high"))
         return cls(ratio, low, high, getattr(link, side), getattr(link, f"both_{side}"))
 

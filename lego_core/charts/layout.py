@@ -15,7 +15,7 @@ from lego_core.networks.network import Pair
 from lego_core.text.names import shorten
 from lego_core.validation import parsed
 
-Size = tuple[int, int]  # width and height
+type Size = tuple[int, int]  # width and height
 
 # Plotly's names for the sides of a node, with their directions.
 _POSITIONS = {

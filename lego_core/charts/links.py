@@ -37,7 +37,7 @@ def _pair_name(names: Sequence[str]) -> str:
 
 
 def forest_figure(
-    subgroup: "Subgroup",
+    subgroup: Subgroup,
     links: pd.DataFrame | None = None,
     most: int = 12,
     picked: Pair | None = None,

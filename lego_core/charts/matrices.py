@@ -126,7 +126,7 @@ class _Matrix:
 
 @resizable
 def matrix_figure(
-    subgroup: "Subgroup", *, picked: Pair | None = None, size: Size = TWO, type_size: int | None = None
+    subgroup: Subgroup, *, picked: Pair | None = None, size: Size = TWO, type_size: int | None = None
 ) -> go.Figure:
     """Every pair's odds ratio, outside the subgroup and inside it."""
     labels, table = subgroup.learner.labels, subgroup.links
@@ -169,7 +169,7 @@ def matrix_figure(
 
 @resizable
 def pairs_figure(
-    result: "MiningResult",
+    result: MiningResult,
     overview: pd.DataFrame | None = None,
     *,
     picked: Pair | None = None,

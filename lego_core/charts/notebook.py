@@ -39,7 +39,7 @@ def _page(title: str, *parts: str | pd.DataFrame) -> str:
     return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(blocks)}</div>'
 
 
-def dataset_html(dataset: "Dataset") -> str:
+def dataset_html(dataset: Dataset) -> str:
     summary, counts = dataset.summary, dataset.Y.sum().sort_values(ascending=False, kind="stable")
     sizes = ", ".join(counted(int(summary[f"{noun}s"]), noun) for noun in ("row", "attribute", "label"))
     shares = [f"{count / len(dataset.Y):.1%}" for count in counts]
@@ -54,7 +54,7 @@ def dataset_html(dataset: "Dataset") -> str:
     )
 
 
-def network_bundle(network: "Network") -> dict[str, Any]:
+def network_bundle(network: Network) -> dict[str, Any]:
     """The drawing for notebooks that know Plotly, and the strongest links for those that do not."""
     links = sorted(network.strengths.items(), key=lambda link: -abs(link[1]))
     rows = [(*pair, f"{math.exp(strength):.3g}" if network.counts.size else "") for pair, strength in links]
@@ -65,7 +65,7 @@ def network_bundle(network: "Network") -> dict[str, Any]:
     }
 
 
-def subgroup_html(subgroup: "Subgroup") -> str:
+def subgroup_html(subgroup: Subgroup) -> str:
     from lego_core.charts.card import card_html
 
     columns = [
@@ -87,7 +87,7 @@ def subgroup_html(subgroup: "Subgroup") -> str:
     )
 
 
-def result_html(result: "MiningResult") -> str:
+def result_html(result: MiningResult) -> str:
     from lego_core.mining.verdict import noise_sentence
 
     findings = result.findings

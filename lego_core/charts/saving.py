@@ -4,15 +4,13 @@ from collections.abc import Callable
 from functools import partial, wraps
 from os import PathLike
 from pathlib import Path
-from typing import Annotated, ParamSpec
+from typing import Annotated
 
 import plotly.graph_objects as go
 from annotated_types import Interval
 
 from lego_core.errors import LegoError
 from lego_core.validation import parsed
-
-P = ParamSpec("P")
 
 WIDTH, TYPE_SIZE = 17.0, 8.0  # centimetres and points: the full width of a journal's page
 LENGTHS, TYPE_SIZES = (4.0, 100.0), (4.0, 36.0)
@@ -29,7 +27,7 @@ _PAPER = {
 }
 
 
-def resizable(draw: Callable[P, go.Figure]) -> Callable[P, go.Figure]:
+def resizable[**P](draw: Callable[P, go.Figure]) -> Callable[P, go.Figure]:
     """For a chart that is laid out in pixels: its figure remembers how to be drawn at another size.
 
     `draw` must take `size` and `type_size` as keywords.

@@ -23,7 +23,7 @@ from lego_core.concurrency.blas import one_blas_thread
 from lego_core.data.frames import training_columns
 from lego_core.errors import LegoError
 
-RawPrediction = tuple[np.ndarray, np.ndarray, np.ndarray | int]  # label sets, probabilities, queries
+type RawPrediction = tuple[np.ndarray, np.ndarray, np.ndarray | int]  # label sets, probabilities, queries
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The usual ensemble baselines: of chains, of small label powersets, and of trees on all labels."""
 
 from functools import partial
+from itertools import batched
 from math import comb
 from typing import Any
 
@@ -69,7 +70,7 @@ class EnsembleOfChains(Reduction):
             drawn = np.sort(random.choice(rows, round(CHAIN_SHARE * rows), replace=False))
             links += chain_links(cache, training.labels[:, order], drawn)
         models = training.fit_models(learner, cache, links, self.n_jobs)
-        self.models_ = [models[start : start + labels] for start in range(0, len(models), labels)]
+        self.models_ = list(map(list, batched(models, labels, strict=True)))
 
     def _classify(self, cache: KernelCache) -> RawPrediction:
         chains = zip(self.models_, self.orders_, strict=True)

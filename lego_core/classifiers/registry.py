@@ -26,14 +26,14 @@ class LearnerEntry:
     title: str
     help: str
     explanation: str
-    build: Callable[[int], "Learner"]  # from a seed
+    build: Callable[[int], Learner]  # from a seed
     # CPU seconds for a two-class problem on each of these numbers of rows.
-    seconds: Callable[["Shape", "np.ndarray"], "np.ndarray"]
+    seconds: Callable[[Shape, np.ndarray], np.ndarray]
     # The problem with a class for each of so many label sets, in two-class problems on all rows.
-    powerset_factor: Callable[["Shape", float], float]
+    powerset_factor: Callable[[Shape, float], float]
     linear_twin: str | None = None  # of a kernel learner, whose time grows with the square of the rows
     # The numbers of a fitted scikit-learn classifier of its kind, for a model file; None for another kind.
-    savable: Callable[[Any], "Submodel | None"] = lambda classifier: None
+    savable: Callable[[Any], Submodel | None] = lambda classifier: None
 
 
 @dataclass(frozen=True)
@@ -45,9 +45,9 @@ class MethodEntry:
     help: str
     explanation: str
     source: Literal["thesis", "two-stage", "baseline", "ours"]
-    estimator: Callable[[], "MultiLabelMethod"]
+    estimator: Callable[[], MultiLabelMethod]
     # CPU seconds for each part of the work. Methods that name the same part share it.
-    seconds: Callable[["Shape", LearnerEntry], dict[str, float]]
+    seconds: Callable[[Shape, LearnerEntry], dict[str, float]]
     pairwise: bool = False
     selection: tuple[str, int] | None = None  # the selector and size that suit it, if not the thesis's
 

@@ -2,7 +2,7 @@
 
 from typing import Any, ClassVar, Self
 
-KINDS: dict[str, type["Savable"]] = {}
+KINDS: dict[str, type[Savable]] = {}
 
 
 class Savable:

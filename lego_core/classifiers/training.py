@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 from time import perf_counter
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -21,8 +21,7 @@ from lego_core.concurrency.threads import thread_count
 from lego_core.data.frames import as_tables, group_numbers
 
 WORKING_BYTES = 1_200_000_000  # for all the fits that run at once
-Built = TypeVar("Built")
-LazyProblem = Callable[[], tuple[Subproblem, np.ndarray]]  # made in its turn, so few exist at a time
+type LazyProblem = Callable[[], tuple[Subproblem, np.ndarray]]  # made in its turn, so few exist at a time
 
 
 def training_tables(X: Any, Y: Any) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -44,7 +43,7 @@ class SharedWork:
         self._used: set[Hashable] = set()
         self.seconds_saved = 0.0
 
-    def get(self, key: Hashable, build: Callable[[], Built]) -> Built:
+    def get[Built](self, key: Hashable, build: Callable[[], Built]) -> Built:
         if key not in self.built:
             start = perf_counter()
             self.built[key] = build(), perf_counter() - start
@@ -67,7 +66,7 @@ class TrainingSet:
         self._part: Hashable = None  # which inner fold this is, if any
         self._stages = [stretch(progress)]  # the innermost last; inner folds share the list
 
-    def shared(self, key: Hashable, build: Callable[[], Built]) -> Built:
+    def shared[Built](self, key: Hashable, build: Callable[[], Built]) -> Built:
         """Build once for all methods. `build` must not itself be the first to ask for shared work."""
         return self.work.get((self._part, key), build)
 
@@ -112,7 +111,7 @@ class TrainingSet:
     def report(self, share: float) -> None:
         self._stages[-1](share)
 
-    def run(self, tasks: Sequence[Callable[[], Built]], threads: int) -> list[Built]:
+    def run[Built](self, tasks: Sequence[Callable[[], Built]], threads: int) -> list[Built]:
         """The results of independent tasks, in order, with progress reported as they end."""
         results: list[Built] = []
         pool = ThreadPoolExecutor(max(threads, 1))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 # Asks the model of a pair (first < second) about some rows (None: all): does the first label win?
-Ask = Callable[[int, int, np.ndarray | None], np.ndarray]
+type Ask = Callable[[int, int, np.ndarray | None], np.ndarray]
 
 
 class Election:

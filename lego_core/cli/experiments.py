@@ -107,7 +107,7 @@ def run(
     _execute(experiment, jobs, scheduler.strip())
 
 
-def _execute(experiment: "Run", jobs: int | None, scheduler: str) -> None:
+def _execute(experiment: Run, jobs: int | None, scheduler: str) -> None:
     from lego_core.experiments.forecast import progress_in_words
     from lego_core.experiments.runner import execute
 
@@ -127,7 +127,7 @@ def _execute(experiment: "Run", jobs: int | None, scheduler: str) -> None:
     typer.echo(f"Finished. To see the results: lego results {experiment.folder}", err=True)
 
 
-def report_state(experiment: "Run") -> None:
+def report_state(experiment: Run) -> None:
     """Say on standard error what has failed, and what is still missing."""
     status = experiment.status()
     for reason, cells in experiment.failures().groupby("reason"):

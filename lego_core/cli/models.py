@@ -87,7 +87,7 @@ def fit(
     typer.echo(f"Saved {out}. To use it: lego predict {out} DATA", err=True)
 
 
-def _warn_if_long(classifier: "LegoClassifier", dataset: "Dataset") -> None:
+def _warn_if_long(classifier: LegoClassifier, dataset: Dataset) -> None:
     from lego_core.classifiers.cost import Shape, fit_seconds
     from lego_core.classifiers.kernels import kernel_fits
     from lego_core.experiments.estimate import duration
@@ -106,7 +106,7 @@ def _warn_if_long(classifier: "LegoClassifier", dataset: "Dataset") -> None:
     typer.echo(text, err=True)
 
 
-def _with_time_left(report: Callable[..., None], classifier: "LegoClassifier") -> Progress:
+def _with_time_left(report: Callable[..., None], classifier: LegoClassifier) -> Progress:
     """Names the stage and, in training, works out the time left from the parts that have ended."""
     from lego_core.experiments.estimate import duration
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 DATA_HELP = "A file, a built-in name such as tidepools or emotions, or the name of an imported dataset."
 Data = Annotated[str, typer.Argument(metavar="DATA", help=DATA_HELP, show_default=False)]
-Command = Callable[..., None]
+type Command = Callable[..., None]
 _MINING = (
     ("quality", str, f"The measure: {', '.join(QUALITIES)}."),
     ("width", int, "Descriptions refined at each level."),
@@ -107,7 +107,7 @@ def mines(command: Command) -> Command:
     return _with_flags(command, "mining", [parameter(*option) for option in _MINING], given)
 
 
-def load_dataset(data: str, reading: ReadOptions) -> "Dataset":
+def load_dataset(data: str, reading: ReadOptions) -> Dataset:
     """Load, and tell the user on standard error what the reader decided."""
     from lego_core.data.load import load
 

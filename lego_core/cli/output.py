@@ -86,7 +86,7 @@ class OutputFile:
         workspace.write_atomically(self.path, content)
 
 
-def write_csv(table: "pd.DataFrame", out: OutputFile | None = None) -> None:
+def write_csv(table: pd.DataFrame, out: OutputFile | None = None) -> None:
     """To `out`, or else to standard output. A file gets the byte order mark that Excel needs; a pipe none."""
     from lego_core.text import exports
 

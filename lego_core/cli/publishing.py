@@ -24,7 +24,7 @@ Subject = Annotated[
 ]
 
 
-def _open(source: str, reading: ReadOptions) -> "Run | Dataset":
+def _open(source: str, reading: ReadOptions) -> Run | Dataset:
     from lego_core.data.catalogue import library
     from lego_core.experiments.store import MANIFEST, Run
 

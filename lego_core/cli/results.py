@@ -77,7 +77,7 @@ def results(
         _summarise(measures, measure, test, out)
 
 
-def _read_scores(file: Path, lower_is_better: str | None, options: dict[str, Any]) -> "pd.DataFrame":
+def _read_scores(file: Path, lower_is_better: str | None, options: dict[str, Any]) -> pd.DataFrame:
     from lego_core.evaluation.scores import read_scores
     from lego_core.text.phrases import listed
 
@@ -90,7 +90,7 @@ def _read_scores(file: Path, lower_is_better: str | None, options: dict[str, Any
     return scores.measures(lower)
 
 
-def _summarise(measures: "pd.DataFrame", wanted: str | None, test: str, out: OutputFile | None) -> None:
+def _summarise(measures: pd.DataFrame, wanted: str | None, test: str, out: OutputFile | None) -> None:
     from lego_core.evaluation.cases import choose_measure, quality_measures
     from lego_core.evaluation.tables import means_table
     from lego_core.evaluation.verdict import give_verdict, main_ranking

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-Progress = Callable[[float], None]  # it may raise to stop the work
+type Progress = Callable[[float], None]  # it may raise to stop the work
 
 
 def stretch(progress: Progress | None, start: float = 0, end: float = 1) -> Progress:

@@ -10,7 +10,7 @@ from joblib import effective_n_jobs
 
 from lego_core.errors import LegoError
 
-Map = Callable[..., Iterable[Any]]  # `map`, or a pool's
+type Map = Callable[..., Iterable[Any]]  # `map`, or a pool's
 
 
 def thread_count(n_jobs: Any) -> int:

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -34,7 +34,6 @@ _GAPS = (
 )
 GAPS = frozenset(word.casefold() for word in (*_GAPS, *SHEET_ERRORS))
 _ROWS_FOR_THREADS = 10_000
-_Made = TypeVar("_Made")
 
 
 class Words(NamedTuple):
@@ -91,7 +90,7 @@ def in_one_piece(column: pa.ChunkedArray) -> pa.Array:
     return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
 
 
-def map_columns(work: Callable[[Any], _Made], columns: Iterable[Any], rows: int) -> list[_Made]:
+def map_columns[Made](work: Callable[[Any], Made], columns: Iterable[Any], rows: int) -> list[Made]:
     """On all cores if the columns are long enough for Arrow's share of the work to outweigh Python's."""
     if rows < _ROWS_FOR_THREADS:
         return list(map(work, columns))

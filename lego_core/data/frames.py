@@ -8,7 +8,7 @@ import pandas as pd
 from lego_core.errors import LegoError
 from lego_core.text.phrases import listed
 
-Kind = Literal["numeric", "date", "nominal"]
+type Kind = Literal["numeric", "date", "nominal"]
 # The categories of an attribute whose name is a statement, such as `soils has clay`.
 LACKS, HAS = "lacks", "has"
 

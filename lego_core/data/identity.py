@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 DIGITS = 32
 
 
-def fingerprint(dataset: "Dataset") -> str:
+def fingerprint(dataset: Dataset) -> str:
     """SHA-256 of each column's role, name, kind and values, in order, cut to 32 hexadecimal digits."""
     digest = hashlib.sha256()
     for role, name, column in _columns(dataset):
@@ -26,7 +26,7 @@ def fingerprint(dataset: "Dataset") -> str:
     return digest.hexdigest()[:DIGITS]
 
 
-def _columns(dataset: "Dataset") -> Iterator[tuple[str, object, pd.Series]]:
+def _columns(dataset: Dataset) -> Iterator[tuple[str, object, pd.Series]]:
     for role, table in (("attribute", dataset.X), ("label", dataset.Y), ("adjust only", dataset.adjust_only)):
         if table is not None:
             yield from ((role, name, column) for name, column in table.items())
@@ -47,7 +47,7 @@ def _canonical(column: pd.Series) -> tuple[np.ndarray, list[str]]:
     return np.where(np.isnan(numbers), 0x7FF8 << 48, numbers.view(np.int64)).astype("<i8"), []
 
 
-def former_fingerprint(dataset: "Dataset") -> str:
+def former_fingerprint(dataset: Dataset) -> str:
     """What release 0.1 called the attributes and labels. Only for recognising what it stored."""
     digest = hashlib.sha256()
     for table in (dataset.X, dataset.Y):
@@ -56,7 +56,7 @@ def former_fingerprint(dataset: "Dataset") -> str:
     return digest.hexdigest()
 
 
-def matches(dataset: "Dataset", checksum: str) -> bool:
+def matches(dataset: Dataset, checksum: str) -> bool:
     """Whether this is the data of a report's script, by its fingerprint or release 0.1's checksum."""
     if len(checksum) == DIGITS:
         return dataset.fingerprint == checksum

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import pandas as pd
 
@@ -24,7 +24,7 @@ from lego_core.data.table import Table
 from lego_core.errors import LegoError
 from lego_core.text.phrases import listed, quoted
 
-Source: TypeAlias = str | os.PathLike | pd.DataFrame | File
+type Source = str | os.PathLike | pd.DataFrame | File
 
 
 def load(source: Source, labels: Any = None, **options: Any) -> Dataset:

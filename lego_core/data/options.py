@@ -106,7 +106,7 @@ class ReadOptions:
             raise LegoError("--present-above must be a finite number.")
 
     @classmethod
-    def of(cls, **options: Any) -> "ReadOptions":
+    def of(cls, **options: Any) -> ReadOptions:
         if unknown := [name for name in options if name not in OPTIONS]:
             raise LegoError(f"There is no reading option {unknown[0]!r}. There are: {', '.join(OPTIONS)}.")
         return cls(**options)

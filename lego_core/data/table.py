@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -17,10 +17,10 @@ from lego_core.errors import LegoError
 from lego_core.text.phrases import listed, quoted
 
 # Floats, int8 zeros and ones, datetimes, or categories of text.
-Values: TypeAlias = np.ndarray | pd.Categorical
+type Values = np.ndarray | pd.Categorical
 # Text whose kind is still to be worked out, or values whose kind the format states.
-Cells: TypeAlias = pa.Array | Values
-Row: TypeAlias = tuple[int, Sequence[str]]  # a line number and its cells
+type Cells = pa.Array | Values
+type Row = tuple[int, Sequence[str]]  # a line number and its cells
 HEAD_ROWS = 60
 
 
@@ -60,8 +60,8 @@ class Table:
     missing: tuple[str, ...] = ()  # texts that the file's dialect shows to be missing, even among categories
     key: str = ""  # the column by which its labels were matched
     test_rows: np.ndarray | None = None
-    test_part: "Table | None" = None  # where the test rows came from
-    label_part: "Table | None" = None  # where the labels came from, if from another file
+    test_part: Table | None = None  # where the test rows came from
+    label_part: Table | None = None  # where the labels came from, if from another file
     notices: list[Notice] = field(default_factory=list)
     understood: dict[str, Any] = field(default_factory=dict)  # the format, and options that were worked out
     numbers: np.ndarray = field(default_factory=lambda: np.empty(0, int))  # from 1, below the file's header
@@ -91,7 +91,7 @@ class Table:
                 found.append(one(name))
         return list(dict.fromkeys(found))
 
-    def take(self, rows: np.ndarray) -> "Table":
+    def take(self, rows: np.ndarray) -> Table:
         """The rows at these positions."""
         columns = {name: cells.take(rows) for name, cells in self.columns.items()}
         return replace(self, columns=columns, lines=self.lines[rows], numbers=self.numbers[rows])

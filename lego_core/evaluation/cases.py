@@ -88,7 +88,7 @@ class Cases:
     def levels(self, factor: str) -> list[str]:
         return in_order(factor, self.losses.index.unique(factor))
 
-    def where(self, **levels: Collection[str]) -> "Cases":
+    def where(self, **levels: Collection[str]) -> Cases:
         keep = np.ones(len(self.losses), dtype=bool)
         for factor, wanted in levels.items():
             keep &= self.losses.index.isin(list(wanted), level=factor)

@@ -16,7 +16,7 @@ from lego_core.evaluation.scored import Confusion
 from lego_core.text.latex import tabular
 from lego_core.text.phrases import p_figure
 
-Strata = dict[str, Cases]
+type Strata = dict[str, Cases]
 P_COLUMNS = ("p", "p (Holm)")
 
 

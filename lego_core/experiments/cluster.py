@@ -45,7 +45,7 @@ class Cluster:
             raise self._lost()
         try:
             return 2 * max(1, sum(self._client.nthreads().values()))
-        except (OSError, RuntimeError):
+        except OSError, RuntimeError:
             raise self._lost() from None
 
     def submit(self, task: Callable, dataset: Dataset, *arguments: Any) -> Future:
@@ -62,7 +62,7 @@ class Cluster:
             return future.result()
         except distributed.KilledWorker:
             raise WorkerDiedError from None
-        except (CancelledError, OSError):
+        except CancelledError, OSError:
             raise self._lost() from None
         except (ImportError, RuntimeError) as error:
             raise LegoError(

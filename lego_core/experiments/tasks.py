@@ -14,7 +14,7 @@ from lego_core.mining.description import Description
 from lego_core.mining.records import StoredDescription, as_stored
 from lego_core.storage.records import Record
 
-Arrays = dict[str, Any]
+type Arrays = dict[str, Any]
 
 
 class Mined(Record):
@@ -34,7 +34,7 @@ class Failure:
     reason: str
 
     @classmethod
-    def of(cls, error: Exception) -> "Failure":
+    def of(cls, error: Exception) -> Failure:
         return cls(str(error) if isinstance(error, LegoError) else f"{type(error).__name__}: {error}")
 
 

@@ -20,7 +20,7 @@ class Contrast:
     table: np.ndarray  # rows with [first label yes, no] by [second label yes, no]
 
     @classmethod
-    def count(cls, group: str, Y: pd.DataFrame, one: str, other: str) -> "Contrast":
+    def count(cls, group: str, Y: pd.DataFrame, one: str, other: str) -> Contrast:
         cells = 3 - 2 * Y[one].to_numpy() - Y[other].to_numpy()
         return cls(group, np.bincount(cells, minlength=4).reshape(2, 2))
 

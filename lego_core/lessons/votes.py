@@ -34,7 +34,7 @@ class FittedMethods:
     models: dict[str, Any]
 
     @classmethod
-    def fit(cls, dataset: Dataset) -> "FittedMethods":
+    def fit(cls, dataset: Dataset) -> FittedMethods:
         train, test = make_folds(dataset.Y, "random", 3)[0]
         training = Dataset(dataset.name, dataset.X.iloc[train], dataset.Y.iloc[train])
         shared = TrainingSet(training.X, training.Y)
@@ -55,7 +55,7 @@ class FittedMethods:
         weights = pd.Series(powerset.label_set_weights(self.X.iloc[[row]])[0], names)
         return weights.sort_values(ascending=False, kind="stable")
 
-    def ballots(self, row: int) -> list["Ballot"]:
+    def ballots(self, row: int) -> list[Ballot]:
         return ballots(self.models["clr"].explain(self.X.iloc[[row]]))
 
     def verdict(self, method: str, row: int) -> str:

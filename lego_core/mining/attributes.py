@@ -64,6 +64,6 @@ class RankedAttributes:
             return Condition(self.names[a], OPERATORS[operator], value, is_date)
 
         fields = (field.tolist() for field in (attribute, operator, low, thresholds, is_date))
-        conditions = tuple(map(condition, *fields))
+        conditions = tuple(map(condition, *fields, strict=True))
         ends = np.cumsum(used.sum(axis=1)).tolist()
         return [Description(conditions[start:end]) for start, end in zip([0, *ends], ends, strict=False)]

@@ -18,7 +18,7 @@ from lego_core.mining.kernels import COVER, ROWS, UNUSED
 from lego_core.mining.refinements import Refinements
 from lego_core.mining.settings import MiningSettings
 
-Scorer = Callable[[Refinements], tuple[np.ndarray, np.ndarray]]  # each one's quality and details
+type Scorer = Callable[[Refinements], tuple[np.ndarray, np.ndarray]]  # each one's quality and details
 _TASK_ROWS = 8_000_000  # listed rows in one task: it keeps memory flat and progress smooth
 _DIVERSE_POOL = 50  # a diverse beam is picked from this many times its width
 
@@ -30,10 +30,10 @@ class Candidates(NamedTuple):
     quality: np.ndarray
     details: np.ndarray  # what the measure worked out on the way: the edits, or each model's evidence
 
-    def take(self, chosen: np.ndarray | slice) -> "Candidates":
+    def take(self, chosen: np.ndarray | slice) -> Candidates:
         return Candidates(*(values[chosen] for values in self))
 
-    def ranked(self, smaller_first: bool = False) -> "Candidates":
+    def ranked(self, smaller_first: bool = False) -> Candidates:
         """Best first, with one description for each set of rows."""
         attributes, operators, codes, _ = self.rules.T[:, ::-1]
         length, rows = (attributes != UNUSED).sum(axis=0), self.rows if smaller_first else -self.rows

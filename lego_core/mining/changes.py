@@ -38,7 +38,7 @@ def largest_changes(study: Study, z: np.ndarray, verdicts: Sequence[Verdict]) ->
         return f"{names[pair[0]]} – {names[pair[1]]}: {change}" if stands or differs else "no link"
 
     differs = corrected_p(largest, len(study.pairs)) <= ALPHA
-    return list(map(words, study.pairs[places].tolist(), largest > 0, differs, verdicts))
+    return list(map(words, study.pairs[places].tolist(), largest > 0, differs, verdicts, strict=True))
 
 
 def overview_of_pairs(

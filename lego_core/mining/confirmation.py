@@ -77,7 +77,7 @@ def confirm(
         tests.append(np.minimum(beaten / (_DRAWS + 1) * len(top), 1))
 
     rows, quality = masks.sum(axis=1), study.settings.measure.scorer(unseen)(subgroups)[0]
-    verdicts = list(map(noise.verdict_of, tests[0], tests[-1]))
+    verdicts = list(map(noise.verdict_of, tests[0], tests[-1], strict=True))
     return pd.DataFrame(
         {
             "description": pd.array([str(found.descriptions[i]) for i in top], dtype="str"),

@@ -53,7 +53,7 @@ class Condition:
                 self, "value", category_name(self.value) if self.operator in ("=", "≠") else None
             )
 
-    def negated(self) -> "Condition":
+    def negated(self) -> Condition:
         return replace(self, operator=_OPPOSITE[self.operator])
 
     @property
@@ -153,7 +153,7 @@ class Description:
         return [[c.attribute, c.operator, c.value, c.is_date] for c in self.conditions]
 
     @classmethod
-    def from_record(cls, record: Iterable[Sequence[Any]]) -> "Description":
+    def from_record(cls, record: Iterable[Sequence[Any]]) -> Description:
         return cls(tuple(Condition(*fields) for fields in record))
 
 

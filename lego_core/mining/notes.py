@@ -24,7 +24,7 @@ class Note:
     starred: bool = False
     text: str = ""
 
-    def merged(self, other: "Note") -> "Note":
+    def merged(self, other: Note) -> Note:
         """A star from either side stays, and this text is followed by whatever is new in the other."""
         parts = self.text.split(_BETWEEN_TEXTS)
         new = [part for part in other.text.split(_BETWEEN_TEXTS) if part and part not in parts]

@@ -17,7 +17,7 @@ class Refinements(NamedTuple):
     ordered: np.ndarray
 
     @classmethod
-    def from_masks(cls, masks: np.ndarray, conditions: np.ndarray | int = 1) -> "Refinements":
+    def from_masks(cls, masks: np.ndarray, conditions: np.ndarray | int = 1) -> Refinements:
         """Any subgroups, from masks of shape (subgroups, rows) and the lengths of their descriptions."""
         rows = masks.sum(axis=1)
         # The smaller side is listed, and the other is found by subtraction.

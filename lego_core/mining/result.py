@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 _COVER_CELLS = 10_000_000  # how many booleans are unpacked at a time
 _CLOSELY_READ = 300  # the best findings, which are checked for echoes and make up the overview of pairs
 _REMEMBERED = 32
-Indices = Sequence[int] | np.ndarray
+type Indices = Sequence[int] | np.ndarray
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -71,7 +71,7 @@ class MiningResult:
     shuffled_bests: np.ndarray | None = None  # of a stored test on shuffled labels, which earns no verdict
 
     @classmethod
-    def empty(cls, study: Study) -> "MiningResult":
+    def empty(cls, study: Study) -> MiningResult:
         """No search, but ready to `evaluate` a description."""
         return cls(study, 0, list, np.zeros(0), np.zeros(0, np.int64), None)
 
@@ -107,7 +107,7 @@ class MiningResult:
     def verdicts(self) -> list[Verdict]:
         if self.p_values is None or self.p_values_crude is None:
             return [Verdict.UNTESTED] * len(self)
-        return list(map(verdict_of, self.p_values.tolist(), self.p_values_crude.tolist()))
+        return list(map(verdict_of, self.p_values.tolist(), self.p_values_crude.tolist(), strict=True))
 
     def __len__(self) -> int:
         return len(self.quality)

@@ -85,7 +85,7 @@ class MiningSettings:
         object.__setattr__(self, "pairs", tuple(pairs) or None)
 
     @classmethod
-    def from_keywords(cls, keywords: dict[str, Any]) -> "MiningSettings":
+    def from_keywords(cls, keywords: dict[str, Any]) -> MiningSettings:
         names = [field.name for field in fields(cls)]
         if unknown := keywords.keys() - names:
             raise LegoError(f"There is no mining setting {min(unknown)!r}. There are: {', '.join(names)}.")

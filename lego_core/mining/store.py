@@ -224,7 +224,7 @@ def from_files(dataset: Dataset, files: dict[str, bytes], source: object) -> Min
         test = _Noise.from_bytes(files[NOISE], source)
         if set(map(len, test.observed)) != {len(result)}:
             raise DamagedError(f"{source} is damaged: its noise test belongs to another search.")
-        adjusted, crude = map(Draws, map(np.array, test.observed), map(np.array, test.bests))
+        adjusted, crude = map(Draws, map(np.array, test.observed), map(np.array, test.bests), strict=True)
         result = replace(result, noise=NoiseTest(test.draws, test.seed, adjusted, crude, test.detectable))
     return result
 

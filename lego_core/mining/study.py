@@ -35,7 +35,7 @@ class Study:
     @classmethod
     def of(
         cls, X: Any, Y: Any, settings: MiningSettings, groups: Any = None, adjust_only: Any = None
-    ) -> "Study":
+    ) -> Study:
         """Check what a caller passed. A `Dataset` as X brings its labels, groups and adjust-only columns."""
         if isinstance(X, Dataset):
             groups = X.groups if groups is None else groups
@@ -61,7 +61,7 @@ class Study:
                 raise LegoError(f"The pairs name {quoted(label)}, which is not among the spanned labels.")
         return cls(X, Y, settings, learner, None if groups is None else pd.Series(groups), adjust_only)
 
-    def take(self, rows: np.ndarray) -> "Study":
+    def take(self, rows: np.ndarray) -> Study:
         """The same study of some of the rows."""
         groups, extra = (
             None if part is None else part.iloc[rows] for part in (self.groups, self.adjust_only)

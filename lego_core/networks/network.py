@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     import plotly.graph_objects as go
     from pgmpy.models import DiscreteBayesianNetwork
 
-Pair = tuple[str, str]
+type Pair = tuple[str, str]
 MAX_FACTOR_LABELS = 20  # a table over more labels than this has over a million cells
 
 
@@ -58,7 +58,7 @@ class Network:
     counts: np.ndarray = field(default_factory=lambda: np.zeros(0), compare=False, repr=False)
 
     @classmethod
-    def from_edges(cls, labels: Sequence[str], edges: Iterable[Pair]) -> "Network":
+    def from_edges(cls, labels: Sequence[str], edges: Iterable[Pair]) -> Network:
         """A structure alone, without data or a score."""
         network = cls(tuple(labels), tuple(edges))
         if not nx.is_directed_acyclic_graph(network.to_networkx()):

@@ -38,7 +38,7 @@ _PART = re.compile(
     rf"dataset-\d+/(data\.zip|search-\d+/({'|'.join(map(re.escape, store.FILES))}))",
     re.ASCII,
 )
-Warn = Callable[[str], object]
+type Warn = Callable[[str], object]
 
 
 class _NoteEntry(BaseModel):

@@ -47,7 +47,7 @@ def _is_sound(path: Path) -> bool:
             return isinstance(json.loads(path.read_bytes()), dict)
     except NewerFormatError:
         raise
-    except (ValueError, OSError):
+    except ValueError, OSError:
         return False
     return True
 

@@ -20,7 +20,7 @@ class SelectorEntry:
     title: str
     help: str
     explanation: str
-    pick: Callable[["Shortlist", int], "np.ndarray"]  # the positions of so many of its descriptions
+    pick: Callable[[Shortlist, int], np.ndarray]  # the positions of so many of its descriptions
     seconds_per_cell: float = 3e-9
 
     def seconds(self, rows: float, candidates: float) -> float:
@@ -64,8 +64,8 @@ def attribute_set_phrase(key: str) -> str:
 
 
 def select(
-    selectors: Sequence[str], covers: "Covers", count: int, Y: "np.ndarray", size: int, seed: int | None = 0
-) -> dict[str, "np.ndarray"]:
+    selectors: Sequence[str], covers: Covers, count: int, Y: np.ndarray, size: int, seed: int | None = 0
+) -> dict[str, np.ndarray]:
     """For each selector, the sorted positions of `size` out of `count` descriptions, or all if fewer."""
     from lego_core.selection.shortlist import Shortlist  # here, so that the keys need no NumPy
 

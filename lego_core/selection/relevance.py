@@ -11,7 +11,7 @@ from lego_core.arrays.bits import distinct_label_sets
 from lego_core.selection import SelectorEntry
 from lego_core.selection.shortlist import Shortlist
 
-Statistic = Callable[[np.ndarray, np.ndarray], np.ndarray]
+type Statistic = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
 
 def chi_squared(inside: np.ndarray, totals: np.ndarray) -> np.ndarray:

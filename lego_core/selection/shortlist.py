@@ -10,7 +10,7 @@ import numpy as np
 from lego_core.arrays.bits import pack_rows
 
 # Given descriptions' positions in order of quality, the rows that each covers: bool (rows, descriptions).
-Covers = Callable[[np.ndarray], np.ndarray]
+type Covers = Callable[[np.ndarray], np.ndarray]
 
 _CELLS_AT_ONCE = 2**23
 

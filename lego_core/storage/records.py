@@ -11,7 +11,7 @@ from pydantic_core import to_jsonable_python
 from lego_core.errors import DamagedError, NewerFormatError
 from lego_core.storage import workspace
 
-Fields = dict[str, Any]
+type Fields = dict[str, Any]
 
 
 class Record(BaseModel):

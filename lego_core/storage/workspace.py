@@ -8,11 +8,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import TypeVar
 
 import platformdirs
 
-Read = TypeVar("Read")
 _PARTIAL = f".{'[0-9a-f]' * 32}.partial"
 _STALE_AFTER_SECONDS = 600
 _RETRY_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 1)
@@ -77,7 +75,7 @@ def stamp(path: Path) -> tuple[int, int, int]:
     return status.st_ino, status.st_mtime_ns, status.st_size
 
 
-def until_changed(read: Callable[[Path], Read], most: int = 4096) -> Callable[[Path], Read]:
+def until_changed[Read](read: Callable[[Path], Read], most: int = 4096) -> Callable[[Path], Read]:
     """`read`, remembering its answer for each of `most` files until that file changes."""
     remembered = lru_cache(most)(lambda path, _stamp: read(path))
     return lambda path: remembered(path, stamp(path))

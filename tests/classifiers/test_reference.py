@@ -18,7 +18,7 @@ SAMPLES = Path(__file__).parent / "samples"
 
 @pytest.mark.parametrize("name", ["emotions", "yeast"])
 def test_label_sets_are_mulans(datasets, name):
-    ridge = make_pipeline(StandardScaler(), LogisticRegression(C=0.1, tol=1e-8, max_iter=5000))
+    ridge = make_pipeline(StandardScaler(), LogisticRegression(alpha=10, tol=1e-8, max_iter=5000))
     split = SharedSplit(*own_split(name)[:3])
     mulan = pd.read_csv(SAMPLES / f"mulan-predictions-{name}.csv", dtype=str)
     assert len(mulan.columns) == 7

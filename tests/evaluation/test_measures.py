@@ -58,7 +58,7 @@ def test_measures_equal_scikit_learns(seed):
 def test_label_measures_equal_scikit_learns(seed):
     truth, said, scores = predictions(seed)
     found = label_quality_of(Scored(truth, said, scores))
-    expected = metrics.precision_recall_fscore_support(truth, said, zero_division=np.nan)
+    expected = metrics.precision_recall_fscore_support(truth, said, average=None, zero_division=np.nan)
     for name, values in zip(("precision", "recall", "f1", "support"), expected, strict=True):
         np.testing.assert_allclose(found[name], values)
     np.testing.assert_allclose(

@@ -57,7 +57,7 @@ def test_the_regression_and_its_left_out_predictions_agree_with_scikit_learn():
     design = random.normal(size=(150, 6))
     y = 1.0 * (random.random(150) < expit(design @ random.normal(size=6)))
     fit = fit_logistic(design, y, np.full(6, 2.0), np.zeros(6), 1e-8)
-    oracle = LogisticRegression(C=0.5, fit_intercept=False, tol=1e-9)
+    oracle = LogisticRegression(alpha=2, fit_intercept=False, tol=1e-9)
     assert fit.coefficients == pytest.approx(oracle.fit(design, y).coef_[0], abs=1e-4)
     rest = ~np.eye(150, dtype=bool)
     exact = [oracle.fit(design[rest[i]], y[rest[i]]).decision_function(design[[i]])[0] for i in range(20)]

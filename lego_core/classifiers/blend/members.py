@@ -150,7 +150,7 @@ class TreeMember(Savable):
         return self.forest.mean(matrix)
 
 
-Member = KernelMember | TreeMember
+type Member = KernelMember | TreeMember
 
 
 def fit_members(

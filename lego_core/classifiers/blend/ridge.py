@@ -12,7 +12,7 @@ from lego_core.classifiers.kernels import batches, squared_distances
 
 PENALTIES = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0)
 # Coefficients (landmarks, labels), and held-out residuals (rows, labels).
-Solution = tuple[np.ndarray, np.ndarray]
+type Solution = tuple[np.ndarray, np.ndarray]
 
 
 def rbf_plus_one(these: np.ndarray, those: np.ndarray) -> np.ndarray:

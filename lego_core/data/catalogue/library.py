@@ -42,7 +42,7 @@ def _path(reference: str, suffix: str) -> Path:
 def _title(reference: str) -> str:
     try:
         return _Entry.read(_path(reference, ".json")).title
-    except (LegoError, OSError):
+    except LegoError, OSError:
         return reference  # a lost title must not hide the data
 
 

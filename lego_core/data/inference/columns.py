@@ -121,7 +121,7 @@ class Column:
             gaps = [numbers.parse_number(text).with_point for text in self.options.missing]
             if (declared := np.isin(values, gaps)).any():
                 codes = listed([f"{code:g}" for code in np.unique(values[declared])])
-                typed.note = typed.note or f"{codes} read as missing ({counted(declared.sum(), 'cell')})"
+                typed.note = typed.note or f"{codes} read as missing ({counted(int(declared.sum()), 'cell')})"
                 values = np.where(declared, np.nan, values)
         if values.dtype.kind == "f" and np.count_nonzero(endless := np.isinf(values)):
             place = self.table.place(int(endless.argmax()))

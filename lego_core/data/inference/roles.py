@@ -64,7 +64,7 @@ def is_group(column: Column) -> bool:
     are_codes = name["suffix"] or all(re.search(r"\d", str(text)) for text in texts[:20])
     # Without "id" in its name, a column of few values is more likely a household's size.
     fewest = 5 if column.name.casefold().endswith("id") else 20
-    return bool(are_codes) and len(texts) >= fewest and column.words.counts().max() > 1
+    return bool(are_codes and len(texts) >= fewest and column.words.counts().max() > 1)
 
 
 def as_groups(column: Column) -> pd.Series:
@@ -115,7 +115,7 @@ def _is_numbering(column: Column, values: np.ndarray) -> bool:
     is_row_name = column.name == "column 1" and column.table.understood.get("header_row")
     is_key = column.name == column.table.key and not _MEASURED.search(column.name)
     if is_row_name or is_key or _IDENTIFIER.fullmatch(column.name):
-        return len(filled) > 1 and (
+        return len(filled) > 1 and bool(
             (np.diff(filled) > 0).all() or len(pd.unique(filled)) > 0.75 * len(filled)
         )
     if column.name == "column 1" and len(filled) > 2 and (np.diff(filled) == 1).all():

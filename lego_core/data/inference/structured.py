@@ -47,7 +47,7 @@ def items_of(text: str, separator: str | None = None, above: float | None = None
     text = text.replace("\xa0", " ")
     try:
         value = json.loads(text)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         pass
     else:
         return _names(value, above)

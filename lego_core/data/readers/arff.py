@@ -89,7 +89,7 @@ def _plain_rows(header: Header, body: str, last_line: int) -> tuple[list[Values]
             _finish(attribute, _convert(attribute, in_one_piece(column)))
             for attribute, column in zip(header.attributes, parsed.columns, strict=True)
         ]
-    except (pa.ArrowInvalid, _BadValue):
+    except pa.ArrowInvalid, _BadValue:
         return None
     return columns, lines
 
@@ -216,7 +216,7 @@ def _dates(cells: pa.Array, pattern: str) -> np.ndarray:
     form = re.sub(r"'[^']*'|(.)\1*", translate, pattern) or "ISO8601"
     try:
         dates = pd.to_datetime(cells.to_pandas(), format=form, errors="coerce", utc=True)
-    except (ValueError, re.error):
+    except ValueError, re.error:
         dates = pd.to_datetime(pd.Series([None] * len(cells)), utc=True)
     _require(dates.notna() | np.asarray(cells.is_null()), f"a date like {pattern or '2024-12-31T23:59:00'}")
     return dates.dt.tz_localize(None).to_numpy("datetime64[us]")

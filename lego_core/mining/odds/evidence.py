@@ -63,7 +63,7 @@ class Evidence:
         order: np.ndarray,
         groups: np.ndarray,
         run: Map = map,
-    ) -> "Evidence":
+    ) -> Evidence:
         """`labels`, `basis` and `groups` have their rows in the canonical `order`."""
         background = fit_background(labels, basis, np.unique(pairs), run)
         by_label, odds = np.ascontiguousarray(labels.T), np.exp(np.clip(background.log_odds, -25, 25))
@@ -94,11 +94,11 @@ class Evidence:
         """For each pair, one over the variance of its log odds ratio in all rows."""
         return (self._totals[:, 1] * self.units[:, 1]).ravel()[: len(self.pairs)] / self.design_effects**2
 
-    def with_signs(self, signs: np.ndarray) -> "Evidence":
+    def with_signs(self, signs: np.ndarray) -> Evidence:
         """A draw of the noise test. It has no counts to be capped by, which errs towards caution."""
         return replace(self, signs=signs, learner=None)
 
-    def capped(self, learner: NetworkLearner) -> "Evidence":
+    def capped(self, learner: NetworkLearner) -> Evidence:
         """The same, except that a difference counts only as far as the plain counts bear it out."""
         return replace(self, learner=learner)
 

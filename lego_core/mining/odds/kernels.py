@@ -15,7 +15,7 @@ from lego_core.networks.kernels import Array, kernel
 
 _LARGEST_VALUE, _LARGEST_SUM = 2**15 - 2, 2**23
 _TILE_BITS, _UNTILED = 11, 4  # tiles of 2,048 rows, unless there are only this many
-Sums = tuple[Any, Any, Any]  # of s, V and s², for eight pairs
+type Sums = tuple[Any, Any, Any]  # of s, V and s², for eight pairs
 
 
 @kernel

@@ -111,7 +111,7 @@ def _modified_at(path: Path) -> float | None:
     """When the file last changed, so that it is read again once the user has corrected it."""
     try:
         return path.expanduser().stat().st_mtime
-    except (OSError, ValueError, RuntimeError):
+    except OSError, ValueError, RuntimeError:
         return None
 
 

@@ -32,7 +32,7 @@ def _addressed_description(search: Search) -> Description:
     try:
         description = Description.from_record(json.loads(rule))
         description.covers(search.result.X.head(1)), str(description)
-    except (ValueError, TypeError, OverflowError, RecursionError):
+    except ValueError, TypeError, OverflowError, RecursionError:
         address.remember(rule=None)
         raise LegoError(
             "The description in this link does not fit this dataset. Reload to see the best one."

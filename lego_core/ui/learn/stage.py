@@ -19,7 +19,7 @@ _STYLE, _SCRIPT = (Path(__file__).with_name(name) for name in ("stage.css", "sta
 _TYPE, _CHART_TYPE, _CHART_HEIGHT = 18, 1.3, 400
 _SCREEN_SHARE = 0.7  # of the page's width; the controls have the rest
 
-Options = Sequence[Any] | Mapping[Any, str]  # values, or their titles by value
+type Options = Sequence[Any] | Mapping[Any, str]  # values, or their titles by value
 
 
 def fit_to_window() -> float:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _MOST_CELLS_SHOWN = 200_000
 
 
-def show_predictions(found: "Predictions") -> None:
+def show_predictions(found: Predictions) -> None:
     show_notices(found.notices)
     st.subheader("Predictions", anchor=False)
     table = found.table
@@ -49,7 +49,7 @@ def show_predictions(found: "Predictions") -> None:
     _show_row(found, row)
 
 
-def _show_row(found: "Predictions", row: int) -> None:
+def _show_row(found: Predictions, row: int) -> None:
     st.subheader(f"Row {found.numbers[row]:,}", anchor=False)
     left, right = st.columns(2)
     scores = pd.DataFrame(

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from lego_core.prediction import Predictions
 
 
-def choose_rows(path: Path) -> "Predictions":
+def choose_rows(path: Path) -> Predictions:
     """Predictions for the upload, or else for the dataset in use. Ends the page until there are rows."""
     model, dataset = open_model(path), current_dataset()
     st.subheader("Rows to predict", anchor=False)
@@ -112,7 +112,7 @@ def _sheet_names(token: str, _file: File) -> list[str]:
 
 
 @st.cache_resource(max_entries=2, show_spinner="Predicting…")
-def _predicted(path: Path, identity: str, options: dict[str, Any], _source: Any) -> "Predictions":
+def _predicted(path: Path, identity: str, options: dict[str, Any], _source: Any) -> Predictions:
     from lego_core.prediction import predict_file  # slow to import, so not before it is needed
 
     return predict_file(open_model(path), _source, **options)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -25,7 +25,6 @@ from lego_core.ui.shared import runs, view
 from lego_core.ui.shared.display import show_table
 from lego_core.ui.shared.text import empty_state, plain
 
-T = TypeVar("T")
 _ICONS = {
     "helped": ":green[:material/trending_up:]",
     "hurt": ":orange[:material/trending_down:]",
@@ -38,7 +37,7 @@ POST_HOC = "results.test"
 
 
 @st.cache_resource(max_entries=128, show_spinner=False)
-def remembered(key: tuple, _compute: Callable[[], T]) -> T:
+def remembered[T](key: tuple, _compute: Callable[[], T]) -> T:
     """What `_compute` gave for this key before. Callers share the value, and must not change it."""
     return _compute()
 
@@ -65,7 +64,7 @@ class Results:
         sets = self.run.spec.attributes if self.is_run else self.computed(levels_of, "attributes")
         return "O" in sets and len(sets) > 1
 
-    def computed(self, function: Callable[..., T], *arguments: Hashable) -> T:
+    def computed[T](self, function: Callable[..., T], *arguments: Hashable) -> T:
         """`function(measures, *arguments)`, worked out once."""
         return remembered(
             (self.key, function.__name__, arguments), lambda: function(self.measures, *arguments)

@@ -13,7 +13,7 @@ import streamlit as st
 from lego_core.concurrency.progress import Progress
 from lego_core.concurrency.threads import in_background
 
-Work = Callable[[Progress], Any]
+type Work = Callable[[Progress], Any]
 _WATCHING_SECONDS = 3  # a tab that has not looked for this long does not keep a cancelled job alive
 
 

@@ -40,7 +40,7 @@ def model_titles(models: dict[str, Path]) -> dict[str, str]:
 
 
 @st.cache_resource(max_entries=2, show_spinner="Checking the model…")
-def open_model(path: Path) -> "Model":
+def open_model(path: Path) -> Model:
     from lego_core import model_file  # loads scikit-learn, which an empty page should not wait for
 
     return model_file.read_model(path)

@@ -14,7 +14,7 @@ from lego_core.ui.shared import view
 from lego_core.ui.shared.display import show_chart
 from lego_core.ui.shared.window import watch_window, window_size
 
-OnClick = Callable[[str, str], None]
+type OnClick = Callable[[str, str], None]
 
 _PAGE_MARGINS, _BETWEEN_COLUMNS = 160, 40  # pixels
 # That leaves zooming in and out, the way back, and Streamlit's own button for full screen.

@@ -10,7 +10,7 @@ from lego_core.data.options import OPTIONS, SEPARATORS, ReadOptions
 from lego_core.text.phrases import counted
 from lego_core.ui.shared.text import plain
 
-Change = Callable[..., None]  # takes reading options as keywords
+type Change = Callable[..., None]  # takes reading options as keywords
 _MARK_NAMES = {mark: name for name, mark in SEPARATORS.items()}
 _CHOICES: dict[str, dict[Any, str]] = {
     "separator": _MARK_NAMES,

@@ -25,7 +25,7 @@ def _json(value: object) -> str:
 def _decoded(text: str) -> Any:
     try:
         return json.loads(text)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return text
 
 
