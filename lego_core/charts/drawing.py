@@ -17,6 +17,7 @@ from lego_core.charts.layout import (
     key_height,
     lay_out,
     text_width,
+    wrap_markup,
 )
 from lego_core.charts.panels import UNSEEN, axis_suffix, clickable, key_entry, pixel_figure, scatter
 from lego_core.charts.style import FAINT, GREY, ORANGE, SLATE, TEAL, as_text
@@ -76,7 +77,7 @@ class Drawing:
         type_size: int | None = None,
     ) -> None:
         size = checked_size(size)
-        self.networks, self.titles, self.key = networks, titles, key or {}
+        self.networks, self.key = networks, key or {}
         self.labels = networks[0].labels
         self.shown = [label for label in self.labels if labels is None or label in labels]
         self.links = ordered = tuple(sorted(set(links)))
@@ -89,9 +90,12 @@ class Drawing:
         self.radii = self._radii(type_size)
         if linked > SIDE_BY_SIDE:
             size = size[0], max(size[1], min(size[0] // 2, 40 * type_size + 80))
-        self.top = 2 * type_size * bool(titles)
+        across = (size[0] - _GUTTER * (columns - 1)) // columns
+        lines = [wrap_markup(title, across, type_size + 2) for title in titles]
+        self.titles = list(map("<br>".join, lines))
+        self.top = round(type_size * max((0.5 + 1.5 * len(each) for each in lines), default=0))
         self.bottom = key_height(self.key, size[0], type_size - 1)
-        room = ((size[0] - _GUTTER * (columns - 1)) // columns, size[1] - self.top - self.bottom)
+        room = (across, size[1] - self.top - self.bottom)
         names, largest = without_stem(self.labels), self.radii.max(axis=0)
         nodes = tuple(Node(label, names[label], r) for label, r in zip(self.shown, largest, strict=True))
         self.layout: Layout = lay_out(
@@ -253,7 +257,8 @@ class Drawing:
             if self.titles:
                 font: dict[str, Any] = {"size": self.layout.type_size + 2}
                 corner: dict[str, Any] = {"x": 0, "y": 1, "xanchor": "left", "yanchor": "bottom"}
-                title = self._text(panel, self.titles[panel], " domain", name="title", font=font, **corner)
+                look: dict[str, Any] = {"name": "title", "font": font, "align": "left"}
+                title = self._text(panel, self.titles[panel], " domain", **look, **corner)
                 frame["annotations"].append(title)
             if shelf is not None:
                 font = {"size": self.layout.type_size - 1, "color": GREY, "style": "italic"}

@@ -100,6 +100,18 @@ def wrap(name: str, length: int = _WRAP_AT) -> tuple[str, ...]:
     return tuple(line.strip() for line in lines)
 
 
+def wrap_markup(markup: str, width: float, type_size: float) -> list[str]:
+    """Text with Plotly's tags, broken at spaces into lines that fit the width."""
+    first, *words = markup.split(" ")
+    lines = [first]
+    for word in words:
+        if text_width(re.sub("<.*?>", "", f"{lines[-1]} {word}"), type_size) > width:
+            lines.append(word)
+        else:
+            lines[-1] += f" {word}"
+    return lines
+
+
 def _box(lines: Sequence[str], radius: float, side: str, type_size: int) -> np.ndarray:
     """Where Plotly puts a marker's text, from the marker's centre."""
     half = (

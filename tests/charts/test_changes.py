@@ -96,6 +96,16 @@ def test_many_labels_open_on_the_change_and_its_neighbours():
     assert whole == set(Y.columns)
 
 
+def test_a_title_wraps_within_its_panel_and_loses_no_word():
+    best = mined(lego.load("tidepools"), quality="weed", permutations=0)[0]
+    narrow, wide = (
+        [note.text for note in best.plot(size=size).layout.annotations if note.name == "title"]
+        for size in ((580, 300), (2000, 600))
+    )
+    assert "<br>" in "".join(narrow) and "<br>" not in "".join(wide)
+    assert [title.replace("<br>", " ") for title in narrow] == wide
+
+
 def test_the_forest_plot_has_the_tables_intervals(cafe):
     links, figure = cafe[0].links.head(12), cafe[0].plot("forest")
     for trace, side in zip(figure.data, ("outside", "inside"), strict=False):

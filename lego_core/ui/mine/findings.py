@@ -78,7 +78,7 @@ def _show_card(search: Search, rank: int, alone: bool) -> None:
     """A card that has the row to itself puts its drawing beside the words."""
     subgroup = search.result[rank - 1]
     words, drawing = (
-        st.columns([2, 1], gap="large", vertical_alignment="center") if alone else (nullcontext(),) * 2
+        st.columns([2, 1], gap="medium", vertical_alignment="center") if alone else (nullcontext(),) * 2
     )
     with words:
         verdicts.show_badge(subgroup)
