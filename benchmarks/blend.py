@@ -2,7 +2,7 @@
 
     python -m benchmarks.blend --peers PYTHON [--cache FOLDER] [--quick] [--parts scale,accuracy,teaching]
 
-PYTHON is the interpreter of an environment with `mlrl-boomer==0.12.3` and `lightgbm`. With --cache, the
+PYTHON is the interpreter of an environment with `mlrl-boomer==0.15.6` and `lightgbm`. With --cache, the
 peers' predictions and times are kept and used again. Everything runs on one thread, and times are CPU
 seconds for fitting and predicting. Exits with 1 if a target is missed. `--quick` takes three small datasets
 and fewer rows, where the targets do not apply.

@@ -37,7 +37,7 @@ def boomer(X, Y, unseen):
     start = time.process_time()
     model = BoomerClassifier().fit(X, Y.astype(np.uint8))
     labels, seconds = model.predict(unseen), time.process_time() - start
-    return labels > 0, model.predict(unseen, predict_scores=True), seconds
+    return labels > 0, model.decision_function(unseen), seconds
 
 
 PEERS = {"Random forest": forest, "LightGBM": lightgbm, "BOOMER": boomer}
