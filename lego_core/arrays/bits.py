@@ -6,7 +6,8 @@ import numpy as np
 def pack_rows(flags: np.ndarray) -> np.ndarray:
     """Flags of shape (rows, columns) as words, shape (rows, words). Column 0 is the first byte's top bit."""
     packed = np.packbits(flags, axis=1)
-    return np.ascontiguousarray(np.pad(packed, ((0, 0), (0, -packed.shape[1] % 8)))).view(np.uint64)
+    padding = -packed.shape[1] % 8 if packed.shape[1] else 8  # a row without flags still needs a word
+    return np.ascontiguousarray(np.pad(packed, ((0, 0), (0, padding)))).view(np.uint64)
 
 
 def count_shared(words: np.ndarray, other: np.ndarray) -> np.ndarray:

@@ -10,7 +10,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from lego_core.arrays.bits import as_masks, unpack_masks
+from lego_core.arrays.bits import as_masks, distinct_label_sets, unpack_masks
 from lego_core.errors import LegoError
 
 if TYPE_CHECKING:
@@ -179,7 +179,7 @@ class Network:
         The chance is the posterior mean under a BDeu prior worth one row, so it is never 0 or 1.
         """
         parents = self.parents(label)
-        combinations, group = np.unique(self.sets[parents].to_numpy(np.int64), axis=0, return_inverse=True)
+        combinations, group, _ = distinct_label_sets(self.sets[parents].to_numpy(np.int64))
         rows = np.bincount(group, self.counts)
         positives = np.bincount(group, self.counts * self.sets[label].to_numpy())
         prior = 0.5 ** len(parents)

@@ -4,7 +4,7 @@ import pytest
 from lego_core.arrays.bits import count_shared, distinct_label_sets, pack_rows
 
 
-@pytest.mark.parametrize("columns", [1, 7, 64, 65, 200])
+@pytest.mark.parametrize("columns", [0, 1, 7, 64, 65, 200])
 def test_packed_rows_agree_with_plain_numpy(columns):
     random = np.random.default_rng(columns)
     flags = (random.random((30, columns)) < 0.3).astype(np.int8)[random.integers(30, size=100)]
