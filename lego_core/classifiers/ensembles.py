@@ -70,7 +70,7 @@ class EnsembleOfChains(Reduction):
             drawn = np.sort(random.choice(rows, round(CHAIN_SHARE * rows), replace=False))
             links += chain_links(cache, training.labels[:, order], drawn)
         models = training.fit_models(learner, cache, links, self.n_jobs)
-        self.models_ = list(map(list, batched(models, labels, strict=True)))
+        self.models_ = [list(chain) for chain in batched(models, labels, strict=True)]
 
     def _classify(self, cache: KernelCache) -> RawPrediction:
         chains = zip(self.models_, self.orders_, strict=True)

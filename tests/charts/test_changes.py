@@ -8,6 +8,7 @@ import pytest
 
 import lego_core as lego
 from lego_core.charts.card import card_html
+from lego_core.charts.layout import text_width
 from lego_core.charts.style import CHANGE_GLOW, ORANGE, TEAL
 from lego_core.lessons import illusions
 
@@ -104,6 +105,9 @@ def test_a_title_wraps_within_its_panel_and_loses_no_word():
     )
     assert "<br>" in "".join(narrow) and "<br>" not in "".join(wide)
     assert [title.replace("<br>", " ") for title in narrow] == wide
+    for note in best.plot(size=(580, 300)).select_annotations({"name": "title"}):
+        lines = [re.sub("</?b>", "", line) for line in note.text.split("<br>")]
+        assert max(text_width(line, note.font.size) for line in lines) <= 580 / 2
 
 
 def test_the_forest_plot_has_the_tables_intervals(cafe):
