@@ -48,6 +48,12 @@ def running_app(home, command=(sys.executable, "-m", "streamlit", "run", str(ROO
         server.wait()
 
 
+def held_app(home):
+    """Like `running_app`, for a test of Cancel: the work cannot end first."""
+    command = [sys.executable, "-m", "tests.browser.samples.held_app", "run", str(ROOT / "app.py")]
+    return running_app(home, command, PYTHONPATH=str(ROOT))
+
+
 @contextmanager
 def chromium():
     from playwright.sync_api import sync_playwright

@@ -1,6 +1,13 @@
+import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import open_tab, settle
+from tests.browser.driver import held_app, open_tab, settle
+
+
+@pytest.fixture(scope="module")
+def app_url(tmp_path_factory):
+    with held_app(tmp_path_factory.mktemp("home")) as url:
+        yield url
 
 
 def button(page, name):

@@ -7,7 +7,16 @@ import networkx as nx
 import pytest
 
 import lego_core as lego
-from tests.browser.driver import click_link, go_to, open_tab, press, running_app, settle, wait_for_verdict
+from tests.browser.driver import (
+    click_link,
+    go_to,
+    held_app,
+    open_tab,
+    press,
+    running_app,
+    settle,
+    wait_for_verdict,
+)
 
 expect = pytest.importorskip("playwright.sync_api").expect
 DATA = lego.load("tidepools")
@@ -169,13 +178,17 @@ def test_results_stars_and_notes_survive_a_restart_and_tabs_stay_apart(page, tmp
         page.goto("about:blank")
 
 
-def test_the_noise_test_survives_clicks_and_can_be_cancelled(page, datasets):
-    page.goto("/mine?data=medical&search.form-quality=weed")
-    press(page, "Mine")
-    expect(page.get_by_text("Is it real?")).to_be_visible()
-    page.get_by_text("Fold near-duplicates").click()
-    settle(page)
-    press(page, "Cancel")
-    expect(page.get_by_text("Not tested against noise")).to_be_visible()
-    page.reload()
-    expect(page.get_by_role("button", name="Test against noise")).to_be_visible()
+def test_the_noise_test_survives_clicks_and_can_be_cancelled(page, tmp_path):
+    with held_app(tmp_path) as url:
+        page.goto(f"{url}/mine?data=tidepools")
+        press(page, "Mine")
+        expect(page.get_by_text("Is it real?")).to_be_visible()
+        page.get_by_text("Fold near-duplicates").click()
+        expect(page).to_have_url(re.compile("fold=false"))
+        settle(page)
+        press(page, "Cancel")
+        expect(page.get_by_text("Not tested against noise")).to_be_visible()
+        page.reload()
+        expect(page.get_by_role("button", name="Test against noise")).to_be_visible()
+        assert (tmp_path / "noise-tests.log").read_text().split() == ["started", "stopped"]
+        page.goto("about:blank")
