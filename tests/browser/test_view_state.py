@@ -1,6 +1,8 @@
 import sys
+import time
 
 import pytest
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from tests.browser.driver import ROOT, go_to, open_tab, press, running_app, settle
 
@@ -30,6 +32,59 @@ def test_back_goes_back_one_place_and_finds_it_as_it_was(page):
     expect(rows).to_have_attribute("aria-selected", "true")
     page.go_back()
     expect(words).to_have_value("depth")
+
+
+class SlowLine:
+    """Stands between a page and the app, and can hold back the app's answers."""
+
+    def __init__(self, page):
+        self.page, self.held = page, None
+        page.route_web_socket("**/_stcore/stream", self._connect)
+
+    def _connect(self, tab):
+        self.tab = tab
+        tab.connect_to_server().on_message(
+            lambda message: tab.send(message) if self.held is None else self.held.append(message)
+        )
+
+    def hold(self):
+        self.held = []
+
+    def wait_for_answers(self, count):
+        deadline = time.monotonic() + 90
+        while sum(ForwardMsg.FromString(each).HasField("script_finished") for each in self.held) < count:
+            assert time.monotonic() < deadline, "the app did not answer"
+            self.page.wait_for_timeout(20)
+
+    def release(self):
+        while self.held:
+            self.tab.send(self.held.pop(0))
+        self.held = None
+
+
+@pytest.mark.parametrize(
+    ("start", "button", "place", "text"),
+    [
+        ("/data?data=tidepools", "Import a file", "import=", "Upload one or more files"),
+        ("/learn", "Open lesson 2", "lesson=distance", "Step 1 of"),
+        ("/learn?lesson=distance&step=1", "Next", "step=2", "Step 2 of"),
+    ],
+)
+def test_a_click_counts_though_the_window_tells_its_size_before_the_answer(page, start, button, place, text):
+    line = SlowLine(page)
+    page.set_viewport_size({"width": 1280, "height": 720})
+    page.goto(start)
+    page.locator(".stElementContainer[class*=st-key-window-]").wait_for(state="attached")
+    settle(page)
+    line.hold()
+    page.get_by_role("button", name=button).click()
+    line.wait_for_answers(1)
+    page.set_viewport_size({"width": 1440, "height": 900})
+    line.wait_for_answers(2)
+    line.release()
+    settle(page)
+    expect(page.get_by_text(text)).to_be_visible()
+    assert place in page.url
 
 
 @pytest.fixture(scope="module")

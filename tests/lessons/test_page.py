@@ -1,14 +1,12 @@
 """Every step of every lesson, with each of its controls at its extremes."""
 
-from pathlib import Path
-
 import pytest
-from streamlit.testing.v1 import AppTest
 
 from lego_core.experiments import catalogue
 from lego_core.ui.learn.frame import LESSONS, steps_of
+from tests.ui import driver
+from tests.ui.driver import press
 
-PAGE = Path(__file__).parents[2] / "pages" / "learn.py"
 STEPS = [(name, number) for name in LESSONS for number in range(1, len(steps_of(name)) + 1)]
 
 
@@ -18,18 +16,12 @@ def examples(small_example, monkeypatch):
 
 
 def opened(**address):
-    app = AppTest.from_file(PAGE, default_timeout=120)
-    app.query_params.update(address)
-    return app.run()
+    return driver.opened("learn", address)
 
 
 def finding(app):
     assert not app.exception
     return app.error[0].value if app.error else app.container(key="finding").markdown[0].value
-
-
-def press(app, label):
-    return next(button for button in app.button if button.label == label).click().run()
 
 
 @pytest.mark.parametrize(("name", "number"), STEPS)

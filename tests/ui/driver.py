@@ -9,9 +9,11 @@ ROOT = Path(__file__).resolve().parents[2]
 
 def _script(path):
     import streamlit as st
+    from streamlit.runtime.scriptrunner import get_script_run_ctx
 
     from lego_core.ui.shared import shell
 
+    get_script_run_ctx().main_script_path = str(path.parents[1] / "app.py")  # links to pages start from it
     pages = [st.Page(page, default=page == path) for page in path.parent.glob("*.py")]
     shell.run(st.navigation(pages))
 

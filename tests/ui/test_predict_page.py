@@ -1,22 +1,17 @@
 from dataclasses import replace
 
 import pytest
-from streamlit.testing.v1 import AppTest
 
 import lego_core as lego
 from lego_core.data.catalogue import library
 from lego_core.model_file import fit_model, to_bytes
 from lego_core.ui.shared.models import keep_upload
 from tests.experiments.small import ROOT
+from tests.ui.driver import opened
 
 
-def open_page(model=None, **address):
-    """AppTest runs a page without the shell, which would restore the address and show a refusal."""
-    app = AppTest.from_file(ROOT / "app.py", default_timeout=90).switch_page("pages/predict.py")
-    app.session_state["address"] = address
-    if model:
-        app.query_params["model"] = model
-    return app.run()
+def open_page(**address):
+    return opened("predict", address)
 
 
 @pytest.fixture
@@ -53,6 +48,6 @@ def test_a_link_to_another_model_does_not_fall_back_on_this_one(path):
 def test_a_kept_model_that_is_damaged_can_be_removed(path):
     path.write_bytes(path.read_bytes()[:-50])
     app = open_page()
-    assert "damaged" in app.exception[0].message
+    assert "damaged" in app.error[0].value
     app.button[0].click().run()
     assert not path.exists() and "no model yet" in app.markdown[0].value

@@ -17,24 +17,30 @@ from lego_core.data.readers import sources
 from lego_core.data.readers.files import File
 from lego_core.errors import LegoError
 from lego_core.text.phrases import counted, quoted
+from lego_core.ui.shared import address
 from lego_core.ui.shared.reading import held, show_notice, show_notices, show_option
 from lego_core.ui.shared.text import plain
 
 _SHOWN_PROBLEMS, _FEW_COLUMNS = 3, 12
-# Outside the address, so that Back and a reload return to the import, but a link to the page does not.
+# Local, so that Back and a reload return to the import, but a link to the page does not.
 _PARAMETER = "import"
 
 
+def _token() -> str | None:
+    return address.recall_local(_PARAMETER)
+
+
 def is_importing() -> bool:
-    return _PARAMETER in st.query_params
+    return _token() is not None
 
 
 def start_import() -> None:
-    st.query_params[_PARAMETER] = token_hex(8)
+    address.remember_local(**{_PARAMETER: token_hex(8)})
 
 
 def end_import() -> None:
-    held(st.query_params.pop(_PARAMETER, "")).clear()
+    held(_token() or "").clear()
+    address.remember_local(**{_PARAMETER: None})
 
 
 def show_import() -> str | None:
@@ -76,7 +82,7 @@ def show_import() -> str | None:
 
 def _choose_files() -> Draft | None:
     """The draft is held apart from the widgets, which a reload empties."""
-    token = st.query_params[_PARAMETER]
+    token = _token() or ""
     kept, (left, right) = held(token), st.columns([2, 1], gap="large")
     uploads = left.file_uploader(
         "Upload one or more files",

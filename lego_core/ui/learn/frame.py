@@ -6,6 +6,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from lego_core.ui.learn.stage import Stage, Step, fit_to_window
+from lego_core.ui.shared import address
 from lego_core.ui.shared.text import shown_errors
 
 
@@ -32,16 +33,12 @@ def steps_of(name: str) -> tuple[Step, ...]:
 
 def _go(name: str | None = None, step: int = 1) -> None:
     """A step of 0 is the lesson's last."""
-    if name is None:
-        st.query_params.pop("lesson", None)
-        st.query_params.pop("step", None)
-    else:
-        st.query_params.update(lesson=name, step=str(step or len(steps_of(name))))
+    address.remember_local(lesson=name, step=name and (step or len(steps_of(name))))
 
 
 def show_page() -> None:
     scale = fit_to_window()
-    name = st.query_params.get("lesson")
+    name = address.recall_local("lesson")
     if name in LESSONS:
         with st.container(key="lesson", gap="xsmall"):
             _show_lesson(name, scale)
@@ -67,7 +64,7 @@ def _show_contents(unknown: bool) -> None:
 
 
 def _show_lesson(name: str, scale: float) -> None:
-    steps, asked = steps_of(name), st.query_params.get("step")
+    steps, asked = steps_of(name), address.recall_local("step")
     number = next((n for n in range(1, len(steps) + 1) if str(n) == asked), 1)
     step = steps[number - 1]
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):

@@ -6,6 +6,7 @@ import streamlit as st
 
 from lego_core.evaluation.factors import title_of
 from lego_core.text.phrases import counted
+from lego_core.ui.shared import address
 from lego_core.ui.shared.models import (
     SUFFIXES,
     keep_upload,
@@ -23,13 +24,13 @@ def choose_model() -> Path:
     upload = right.file_uploader("Or open a model file", list(SUFFIXES), key="model_upload")
     if upload and st.session_state.get("model_kept") != upload.file_id:
         with right, shown_errors(), st.spinner("Checking the model…"):
-            st.query_params["model"] = keep_upload(upload.name, upload.getvalue()).stem
+            address.remember_local(model=keep_upload(upload.name, upload.getvalue()).stem)
             st.session_state["model_kept"] = upload.file_id
         if st.session_state.get("model_kept") != upload.file_id:
             st.stop()  # or another model's predictions would stand under the refused file
 
     models = kept_models()
-    name = st.query_params.get("model") or st.session_state.get("last_model") or next(iter(models), None)
+    name = address.recall_local("model") or st.session_state.get("last_model") or next(iter(models), None)
     with left:
         if models:
             st.session_state["chosen_model"] = name if name in models else None
@@ -38,13 +39,14 @@ def choose_model() -> Path:
                 list(models),
                 format_func=model_titles(models).__getitem__,
                 key="chosen_model",
-                on_change=lambda: st.query_params.update(model=st.session_state["chosen_model"]),
+                on_change=lambda: address.remember_local(model=st.session_state["chosen_model"]),
             )
         if name not in models:
             problem = "The model in this link is not on this computer." if name else "There is no model yet."
             advice = "Open a model file, or fit one on the Results page, under **Make a model**."
             empty_state(f"{problem} {advice}", "results", "Go to Results")
-        st.query_params["model"] = st.session_state["last_model"] = name
+        st.session_state["last_model"] = name
+        address.remember_local(model=name)
         _describe(models[name])
     return models[name]
 
@@ -69,4 +71,4 @@ def _describe(path: Path) -> None:
 def _remove(path: Path) -> None:
     path.unlink(missing_ok=True)
     st.session_state.pop("last_model", None)
-    st.query_params.pop("model", None)
+    address.remember_local(model=None)

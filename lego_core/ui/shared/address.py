@@ -1,7 +1,8 @@
 """What a tab is looking at, and how. It is kept in the URL, to survive a reload and to be linked to.
 
 The parts say *what*: a dataset, a search, a run. A name with a dot says *how*, and is set through `view`. One
-that starts with a part, such as `data.filter`, is dropped when that part changes.
+that starts with a part, such as `data.filter`, is dropped when that part changes. Any other name, such as
+`lesson`, is *local*: it belongs to the open page, and goes when that is left.
 """
 
 from collections.abc import Mapping
@@ -29,10 +30,18 @@ def _in_url() -> dict[str, str]:
     return {name: value for name, value in st.query_params.items() if name in _PARTS or "." in name}
 
 
-def _write_url() -> None:
-    if (given := _in_url()) != entries():
-        others = {name: st.query_params.get_all(name) for name in st.query_params if name not in given}
-        st.query_params.from_dict(entries() | others)
+def _local() -> dict[str, str]:
+    return st.session_state.setdefault("local_address", {})
+
+
+def write_url() -> None:
+    """Put the address into the URL.
+
+    A rerun that the user did not ask for calls this before `restore`. It may bring the URL from before their
+    last click, which would read as Back.
+    """
+    if st.query_params.to_dict() != (address := entries() | _local()):
+        st.query_params.from_dict(address)
 
 
 def restore(page: str) -> None:
@@ -44,8 +53,11 @@ def restore(page: str) -> None:
     if given and (st.session_state.get("page") != page or _parts(given) != _parts(entries())):
         st.session_state["address"] = given
     st.session_state["page"] = page
+    st.session_state["local_address"] = {
+        name: value for name, value in st.query_params.items() if name not in given
+    }
     st.html(_HISTORY, unsafe_allow_javascript=True)
-    _write_url()
+    write_url()
 
 
 def recall(name: str) -> str | None:
@@ -65,7 +77,19 @@ def _with(values: Mapping[str, object]) -> dict[str, str]:
 def remember(**values: object) -> None:
     """Set parts of the address; None clears one."""
     st.session_state["address"] = _with(values)
-    _write_url()
+    write_url()
+
+
+def recall_local(name: str) -> str | None:
+    return _local().get(name)
+
+
+def remember_local(**values: object) -> None:
+    """Set names that belong to the open page; None clears one."""
+    st.session_state["local_address"] = {
+        name: str(value) for name, value in (_local() | values).items() if value is not None
+    }
+    write_url()
 
 
 def go_to(page: str, **values: object) -> NoReturn:

@@ -12,6 +12,7 @@ import streamlit as st
 
 from lego_core.concurrency.progress import Progress
 from lego_core.concurrency.threads import in_background
+from lego_core.ui.shared import address
 
 type Work = Callable[[Progress], Any]
 _WATCHING_SECONDS = 3  # a tab that has not looked for this long does not keep a cancelled job alive
@@ -96,4 +97,5 @@ def _progress(key: Hashable, job: Job, text: str) -> None:
         _cancelled().add(key)
         release(key)
     if cancel or job.outcome.done():
+        address.write_url()
         st.rerun()

@@ -108,6 +108,7 @@ def _live_progress(run: Run, drawn: Status, drawn_at: float) -> None:
     status = run.status()
     is_due = not drawn.done or time.monotonic() - drawn_at > _SECONDS_BETWEEN_REDRAWS
     if status.state != "running" or (status != drawn and is_due):
+        address.write_url()
         st.rerun()
     settled = status.done + status.failed
     text = f"{progress_in_words(run.folder, settled, status.total)}. You can close this page: it goes on."

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import streamlit as st
 
+from lego_core.ui.shared import address
+
 _SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 _USUAL, _LEAST, _MOST = (1280, 720), (480, 560), (3840, 2160)
 
@@ -19,6 +21,7 @@ def watch_window(key: str) -> None:
     key = f"window-{key}"
 
     def resized() -> None:
+        address.write_url()
         match st.session_state.get(key, {}).get("size"):
             case [int(width), int(height)]:
                 st.session_state["window-size"] = width, height
