@@ -1,10 +1,10 @@
 import sys
-import time
 
 import pytest
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from tests.browser.driver import ROOT, go_to, open_tab, press, running_app, settle
+from tests.experiments.small import wait_until
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -50,11 +50,9 @@ class SlowLine:
     def hold(self):
         self.held = []
 
-    def wait_for_answers(self, count):
-        deadline = time.monotonic() + 90
-        while sum(ForwardMsg.FromString(each).HasField("script_finished") for each in self.held) < count:
-            assert time.monotonic() < deadline, "the app did not answer"
-            self.page.wait_for_timeout(20)
+    def answers(self):
+        self.page.wait_for_timeout(20)  # Playwright passes messages on only while it is called
+        return sum(ForwardMsg.FromString(each).HasField("script_finished") for each in self.held)
 
     def release(self):
         while self.held:
@@ -78,9 +76,9 @@ def test_a_click_counts_though_the_window_tells_its_size_before_the_answer(page,
     settle(page)
     line.hold()
     page.get_by_role("button", name=button).click()
-    line.wait_for_answers(1)
+    wait_until(lambda: line.answers() >= 1, seconds=90)
     page.set_viewport_size({"width": 1440, "height": 900})
-    line.wait_for_answers(2)
+    wait_until(lambda: line.answers() >= 2, seconds=90)
     line.release()
     settle(page)
     expect(page.get_by_text(text)).to_be_visible()

@@ -33,7 +33,10 @@ def steps_of(name: str) -> tuple[Step, ...]:
 
 def _go(name: str | None = None, step: int = 1) -> None:
     """A step of 0 is the lesson's last."""
-    address.remember_local(lesson=name, step=name and (step or len(steps_of(name))))
+    if name is None:
+        address.remember_local(lesson=None, step=None)
+    else:
+        address.remember_local(lesson=name, step=step or len(steps_of(name)))
 
 
 def show_page() -> None:
